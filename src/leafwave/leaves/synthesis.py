@@ -1,0 +1,185 @@
+"""Exact, stationary simulation of the dead leaves model at pixel centres.
+
+Leaves are laid front to back until every pixel is covered. A leaf of radius r can reach the frame
+from an area of (H-1+2r)(W-1+2r), so radii follow r^-alpha times that: three power laws. A leaf
+with r < 1/2 covers at most one pixel centre, so all of those together are a fourth kind, a speck
+on a random pixel. That makes the r_min = 0 limit exact.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from leafwave.errors import InputError
+from leafwave.leaves.model import UNIT_AREA, LeafModel, power_integral
+
+MAX_PIXELS = 2**28
+_BATCH = 8192
+_SPECK = 3
+_ALL = np.uint64(2**64 - 1)
+
+Seed = int | np.random.Generator | None
+
+
+class Scene(NamedTuple):
+    """`labels` indexes the rows of `leaves`: centre y, centre x, radius (0 for a speck).
+
+    Only visible leaves are listed, front first.
+    """
+
+    labels: np.ndarray
+    leaves: np.ndarray
+
+
+def dead_leaves(
+    shape: int | tuple[int, int],
+    alpha: float,
+    *,
+    r_min: float = 1,
+    r_max: float = 2048,
+    seed: Seed = None,
+    leaf: str = "disc",
+) -> np.ndarray:
+    """A dead leaves image, with a uniform grey level in [0, 1] on each leaf.
+
+    Radii, in pixels, have density proportional to r^-alpha on [r_min, r_max]. alpha = 0 gives
+    uniform radii and r_min = 0 the scaling limit of Gousseau and Roueff (2005). `leaf` is "disc"
+    or "square".
+    """
+    rng = np.random.default_rng(seed)
+    return paint_grey(lay_leaves(shape, LeafModel(alpha, r_min, r_max, leaf), rng), rng)
+
+
+def paint_grey(scene: Scene, rng: np.random.Generator) -> np.ndarray:
+    """The papers' image of a scene: one uniform grey level a leaf."""
+    image = np.empty(scene.labels.shape)
+    _look_up(rng.random(len(scene.leaves)), scene.labels.ravel(), image.ravel())
+    return image
+
+
+def lay_leaves(shape: int | tuple[int, int], model: LeafModel, rng: np.random.Generator) -> Scene:
+    """Which leaf is seen at each pixel."""
+    height, width = _checked_shape(shape)
+    labels = np.empty((height, width), np.int32)
+    # One bit a pixel, set while it is uncovered.
+    uncovered = np.full((height, -(-width // 64)), _ALL)
+    uncovered[:, -1] >>= np.uint64(-width % 64)
+    weights = _kind_weights(height, width, model)
+    visible: list[np.ndarray] = []
+    count, remaining = 0, height * width
+    while remaining:
+        batch = _draw_leaves(height, width, model, weights, rng)
+        shown, remaining = _cover(
+            batch, model.leaf == "square", uncovered, labels, count, remaining
+        )
+        visible.append(batch[:, :shown].T.copy())
+        count += shown
+    return Scene(labels, np.concatenate(visible))
+
+
+def _checked_shape(shape: int | tuple[int, int]) -> tuple[int, int]:
+    sides = np.atleast_1d(shape)
+    if sides.shape not in ((1,), (2,)) or sides.dtype.kind not in "iu" or sides.min() < 1:
+        raise InputError(f"the size must be one or two positive integers, not {shape}")
+    height, width = int(sides[0]), int(sides[-1])
+    if height * width > MAX_PIXELS:
+        raise InputError(f"{height}x{width} is past the limit of {MAX_PIXELS:,} pixels")
+    return height, width
+
+
+def _kind_weights(height: int, width: int, model: LeafModel) -> np.ndarray:
+    """Cumulative shares of the three power laws and of the specks."""
+    split = min(max(model.r_min, 0.5), model.r_max)
+    terms = ((height - 1) * (width - 1), 2 * (height + width - 2), 4)
+    rates = [t * power_integral(k - model.alpha, split, model.r_max) for k, t in enumerate(terms)]
+    speck_area = UNIT_AREA[model.leaf] * power_integral(2 - model.alpha, model.r_min, split)
+    cumulative = np.cumsum([*rates, height * width * speck_area])
+    return cumulative / cumulative[-1]
+
+
+def _draw_leaves(
+    height: int, width: int, model: LeafModel, weights: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """A batch of independent leaves, as rows of y, x and radius."""
+    batch = rng.random((3, _BATCH))
+    low = min(max(model.r_min, 0.5), model.r_max)
+    _place(batch, weights, model.alpha, low, float(model.r_max), height, width)
+    return batch
+
+
+@njit(cache=True, nogil=True)
+def _place(
+    batch: np.ndarray,
+    weights: np.ndarray,
+    alpha: float,
+    low: float,
+    high: float,
+    height: int,
+    width: int,
+) -> None:
+    """Turn uniform numbers into leaves, in place. One number picks both kind and radius."""
+    powers = np.array([p if abs(p) > 1e-6 else 1e-6 for p in np.arange(1, 4) - alpha])
+    spans = (high / low) ** powers - 1
+    for i in range(batch.shape[1]):
+        u, kind = batch[2, i], 0
+        while u >= weights[kind]:
+            kind += 1
+        if kind == _SPECK:
+            batch[0, i] = int(batch[0, i] * height)
+            batch[1, i] = int(batch[1, i] * width)
+            batch[2, i] = 0
+            continue
+        start = weights[kind - 1] if kind else 0.0
+        u = (u - start) / (weights[kind] - start)
+        r = low * (1 + u * spans[kind]) ** (1 / powers[kind])
+        batch[0, i] = batch[0, i] * (height - 1 + 2 * r) - r
+        batch[1, i] = batch[1, i] * (width - 1 + 2 * r) - r
+        batch[2, i] = r
+
+
+@njit(cache=True, nogil=True)
+def _cover(
+    batch: np.ndarray,
+    square: bool,
+    uncovered: np.ndarray,
+    labels: np.ndarray,
+    first_label: int,
+    remaining: int,
+) -> tuple[int, int]:
+    """Lay a batch behind what is there, and move its visible leaves to the batch's front."""
+    height, width = labels.shape
+    shown = 0
+    for i in range(batch.shape[1]):
+        y, x, r = batch[0, i], batch[1, i], batch[2, i]
+        before = remaining
+        for row in range(max(math.ceil(y - r), 0), min(math.floor(y + r), height - 1) + 1):
+            reach = r if square else math.sqrt(max(r * r - (row - y) ** 2, 0.0))
+            left, right = max(math.ceil(x - reach), 0), min(math.floor(x + reach), width - 1)
+            for word in range(left >> 6, (right >> 6) + 1):
+                bits = uncovered[row, word] & _span(left - 64 * word, right - 64 * word)
+                uncovered[row, word] ^= bits
+                while bits:
+                    labels[row, 64 * word + trailing_zeros(bits)] = first_label + shown
+                    bits &= bits - np.uint64(1)
+                    remaining -= 1
+        if remaining < before:
+            batch[0, shown], batch[1, shown], batch[2, shown] = y, x, r
+            shown += 1
+            if not remaining:
+                break
+    return shown, remaining
+
+
+@njit(inline="always")
+def _span(left: int, right: int) -> np.uint64:
+    """A word with bits left..right set, clipped to 0..63."""
+    return (_ALL << np.uint64(max(left, 0))) & (_ALL >> np.uint64(63 - min(right, 63)))
+
+
+@njit(cache=True, nogil=True)
+def _look_up(values: np.ndarray, labels: np.ndarray, out: np.ndarray) -> None:
+    for i in range(labels.size):
+        out[i] = values[np.uint32(labels[i])]
