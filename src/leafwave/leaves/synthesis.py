@@ -15,6 +15,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from leafwave.errors import InputError
 from leafwave.leaves.model import UNIT_AREA, LeafModel, power_integral
+from leafwave.leaves.outlines import Outlines, gauge
 
 MAX_PIXELS = 2**28
 _BATCH = 8192
@@ -27,7 +28,7 @@ Seed = int | np.random.Generator | None
 class Scene(NamedTuple):
     """`labels` indexes the rows of `leaves`: centre y, centre x, radius (0 for a speck).
 
-    Only visible leaves are listed, front first.
+    Only visible leaves are listed, front first. With outlines, each leaf's pose follows.
     """
 
     labels: np.ndarray
@@ -60,27 +61,36 @@ def paint_grey(scene: Scene, rng: np.random.Generator) -> np.ndarray:
     return image
 
 
-def lay_leaves(shape: int | tuple[int, int], model: LeafModel, rng: np.random.Generator) -> Scene:
-    """Which leaf is seen at each pixel."""
-    height, width = _checked_shape(shape)
+def lay_leaves(
+    shape: int | tuple[int, int],
+    model: LeafModel,
+    rng: np.random.Generator,
+    outlines: Outlines | None = None,
+) -> Scene:
+    """Which leaf is seen at each pixel. With `outlines`, each leaf is cut out of its disc."""
+    height, width = checked_shape(shape)
     labels = np.empty((height, width), np.int32)
     # One bit a pixel, set while it is uncovered.
     uncovered = np.full((height, -(-width // 64)), _ALL)
     uncovered[:, -1] >>= np.uint64(-width % 64)
     weights = _kind_weights(height, width, model)
+    gauges = outlines.gauges if outlines else None
     visible: list[np.ndarray] = []
     count, remaining = 0, height * width
     while remaining:
         batch = _draw_leaves(height, width, model, weights, rng)
+        if outlines:
+            batch = np.vstack([batch, outlines.draw_poses(_BATCH, rng)])
         shown, remaining = _cover(
-            batch, model.leaf == "square", uncovered, labels, count, remaining
+            batch, model.leaf == "square", gauges, uncovered, labels, count, remaining
         )
         visible.append(batch[:, :shown].T.copy())
         count += shown
     return Scene(labels, np.concatenate(visible))
 
 
-def _checked_shape(shape: int | tuple[int, int]) -> tuple[int, int]:
+def checked_shape(shape: int | tuple[int, int]) -> tuple[int, int]:
+    """Height and width, from one side or both."""
     sides = np.atleast_1d(shape)
     if sides.shape not in ((1,), (2,)) or sides.dtype.kind not in "iu" or sides.min() < 1:
         raise InputError(f"the size must be one or two positive integers, not {shape}")
@@ -144,6 +154,7 @@ def _place(
 def _cover(
     batch: np.ndarray,
     square: bool,
+    gauges: np.ndarray | None,
     uncovered: np.ndarray,
     labels: np.ndarray,
     first_label: int,
@@ -162,11 +173,17 @@ def _cover(
                 bits = uncovered[row, word] & _span(left - 64 * word, right - 64 * word)
                 uncovered[row, word] ^= bits
                 while bits:
-                    labels[row, 64 * word + trailing_zeros(bits)] = first_label + shown
+                    column = 64 * word + trailing_zeros(bits)
                     bits &= bits - np.uint64(1)
+                    if gauges is not None:  # noqa: SIM102 (numba compiles a lone test away)
+                        if gauge(gauges, batch, i, row, column) > 1:
+                            uncovered[row, word] |= np.uint64(1) << np.uint64(column & 63)
+                            continue
+                    labels[row, column] = first_label + shown
                     remaining -= 1
         if remaining < before:
-            batch[0, shown], batch[1, shown], batch[2, shown] = y, x, r
+            for field in range(len(batch)):
+                batch[field, shown] = batch[field, i]
             shown += 1
             if not remaining:
                 break

@@ -1,0 +1,77 @@
+"""Dead leaves that look more like photographs: the images that `leafnet` learns from."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from leafwave.errors import InputError, unknown
+from leafwave.leaves.camera import OVERSAMPLING, photograph
+from leafwave.leaves.model import LeafModel
+from leafwave.leaves.outlines import draw_outlines
+from leafwave.leaves.painting import paint
+from leafwave.leaves.synthesis import MAX_PIXELS, Seed, checked_shape, lay_leaves
+from leafwave.leaves.textures import log_uniform
+
+FEATURES = ("shapes", "contrast", "shading", "texture", "patterns", "blur", "grain")
+
+# Two directions of colour that leave the mean of R, G and B alone: warm-cool, green-magenta.
+_HUES = np.array([[1.0, 0.0, -1.0], [-0.25, 0.5, -0.25]], np.float32)
+
+
+class RichImage(NamedTuple):
+    """`image` is in [0, 1]. `labels` numbers the leaf seen at each pixel, front first."""
+
+    image: np.ndarray
+    labels: np.ndarray
+
+
+def rich_leaves(
+    shape: int | tuple[int, int],
+    alpha: float | None = None,
+    *,
+    r_min: float | None = None,
+    r_max: float | None = None,
+    seed: Seed = None,
+    colour: bool = False,
+    without: Collection[str] = (),
+) -> RichImage:
+    """A dead leaves image with varied shapes, shading, textures, blur and grain.
+
+    Radii, in pixels, have density proportional to r^-alpha on [r_min, r_max]; whichever of the
+    three is None is drawn at random. `without` names the `FEATURES` to switch off. With all of
+    them off, the image follows the law of `dead_leaves`.
+    """
+    without = [without] if isinstance(without, str) else without
+    for feature in without:
+        if feature not in FEATURES:
+            raise unknown("feature", feature, FEATURES)
+    height, width = checked_shape(shape)
+    if height * width > (most := MAX_PIXELS // OVERSAMPLING**2):
+        raise InputError(f"{height}x{width} is past the limit of {most:,} pixels for rich leaves")
+    # Separate streams, so that switching a feature off leaves the other stages' draws alone.
+    layout, surface, lens, tint = np.random.default_rng(seed).spawn(4)
+    model = _draw_model(alpha, r_min, r_max, layout)
+    fine_model = LeafModel(model.alpha, OVERSAMPLING * model.r_min, OVERSAMPLING * model.r_max)
+    outlines = None if "shapes" in without else draw_outlines(layout)
+    scene = lay_leaves((OVERSAMPLING * height, OVERSAMPLING * width), fine_model, layout, outlines)
+
+    radiance = paint(scene, outlines, without, surface)[None]
+    if colour:
+        hues = tint.normal(tint.normal(0, 0.15, 2), 0.25, (len(scene.leaves), 2)) @ _HUES
+        radiance = radiance * (1 + hues.T.astype(np.float32)[:, scene.labels])
+    depth = scene.labels / np.float32(len(scene.leaves))
+    planes = photograph(radiance, depth, without, lens).astype(float)
+    labels = scene.labels[::OVERSAMPLING, ::OVERSAMPLING].copy()
+    return RichImage(np.moveaxis(planes, 0, -1) if colour else planes[0], labels)
+
+
+def _draw_model(
+    alpha: float | None, r_min: float | None, r_max: float | None, rng: np.random.Generator
+) -> LeafModel:
+    drawn_alpha = rng.uniform(1.8, 3.0)
+    smallest, largest = float(log_uniform(rng, 1.2, 16)), float(log_uniform(rng, 80, 500))
+    if r_min is None:
+        r_min = smallest if r_max is None else min(smallest, r_max / 2)
+    r_max = max(largest, 2 * r_min) if r_max is None else r_max
+    return LeafModel(drawn_alpha if alpha is None else alpha, r_min, r_max)
