@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, JpegImagePlugin
 
+from leafwave.errors import InputError
 from leafwave.images.picture import Picture, Resolution, check_size, from_array, warn_of_loss
 from leafwave.images.viewing import cmyk_to_rgb, upright_by_exif
 
@@ -12,6 +13,7 @@ SIGNATURES = (b"\xff\xd8\xff",)
 DTYPES = ("uint8",)
 HOLDS = {"colour", "ICC profile", "resolution", "EXIF"}
 QUALITY = 98
+MAX_SIDE = 65_500
 
 _UNKEPT = {"xmp": "XMP", "photoshop": "IPTC", "comment": "text comments", "mp": "embedded images"}
 
@@ -29,7 +31,7 @@ def read(path: Path) -> list[Picture]:
     picture = from_array(
         pixels,
         icc_profile=profile,
-        resolution=Resolution(*map(float, dpi)) if all(dpi) else None,
+        resolution=Resolution(float(dpi[0]), float(dpi[1])) if all(dpi) else None,
         exif=image.info.get("exif"),
         left_behind=tuple(left_behind),
     )
@@ -38,6 +40,8 @@ def read(path: Path) -> list[Picture]:
 
 def write(path: Path, pictures: list[Picture]) -> None:
     (picture,) = pictures
+    if max(picture.pixels.shape) > MAX_SIDE or len(picture.exif or b"") > MAX_SIDE:
+        raise InputError(f"JPEG holds at most {MAX_SIDE:,} pixels a side, or bytes of EXIF")
     Image.fromarray(picture.pixels).save(
         path,
         "JPEG",

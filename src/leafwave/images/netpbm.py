@@ -1,4 +1,4 @@
-"""PGM and PPM. Pillow parses the header; it would cut 16-bit colour to 8, so numpy takes the rest."""
+"""PGM and PPM. Pillow parses the header, and numpy the values: Pillow cuts colour to 8 bits."""
 
 from pathlib import Path
 from typing import Any

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,6 +65,23 @@ class Picture:
     @property
     def page_count(self) -> int:
         return math.prod(self.pixels.shape[: self.axes.index("Y")])
+
+    def frames(self) -> np.ndarray:
+        """The separate images in `pixels`, as (N, H, W, 1) or (N, H, W, 3).
+
+        Red, green and blue stay together; a microscope's channels are images of their own.
+        """
+        pixels = np.moveaxis(self.pixels, -1, -3) if self.axes.endswith("C") else self.pixels
+        y = self.axes.index("Y")
+        return pixels.reshape(-1, *self.pixels.shape[y : y + 2], 3 if self.axes[-1] == "S" else 1)
+
+    def with_frames(self, frames: np.ndarray) -> "Picture":
+        """This picture with new values, laid out as `frames()` returns them."""
+        shape = self.pixels.shape
+        if not self.axes.endswith("C"):
+            return replace(self, pixels=frames.reshape(shape))
+        planes = frames.reshape(*shape[:-3], shape[-1], *shape[-3:-1])
+        return replace(self, pixels=np.moveaxis(planes, -3, -1))
 
     def with_alpha(self) -> np.ndarray:
         """The pixels, with alpha as one more channel if there is any."""

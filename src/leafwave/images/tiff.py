@@ -14,7 +14,14 @@ import tifffile
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC
 
 from leafwave.errors import InputError
-from leafwave.images.picture import Picture, Resolution, check_size, from_array
+from leafwave.images.picture import (
+    Picture,
+    Resolution,
+    check_size,
+    from_array,
+    full_white,
+    warn_of_loss,
+)
 from leafwave.images.viewing import cmyk_to_rgb, upright
 
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -26,8 +33,20 @@ HOLDS = {
 }
 
 _UNITS = {1: "none", 2: "inch", 3: "centimeter"}
-_UNKEPT = {34665: "EXIF", 700: "XMP", 33723: "IPTC", 330: "reduced copies"}
-_DESCRIPTION, _SOFTWARE, _ORIENTATION = 270, 305, 274
+_UNKEPT = {
+    34665: "EXIF",
+    700: "XMP",
+    33723: "IPTC",
+    330: "reduced copies",
+    51123: "Micro-Manager's frame records",
+    34412: "LSM metadata",
+    33628: "MetaMorph metadata",
+    34377: "Photoshop settings",
+    37724: "Photoshop layers",
+    33550: "GeoTIFF scale",
+    34735: "GeoTIFF keys",
+}
+_DESCRIPTION, _ORIENTATION = 270, 274
 # tifffile works these out from the array.
 _IMAGEJ_LAYOUT = {"ImageJ", "images", "channels", "slices", "frames", "hyperstack"}
 _CLASSIC_TIFF_BYTES = 2**32 - 2**25
@@ -39,7 +58,7 @@ def read(path: Path) -> list[Picture]:
     alone: dict[str, Any] = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False}
     with _logged_damage_raised(), tifffile.TiffFile(path, **alone) as file:
         by_series = _series_cover_file(file)
-        parts: list[Any] = list(file.series) if by_series else [p.aspage() for p in _pages(file)]
+        parts: list[Any] = list(file.series) if by_series else _pages(file)
         for part in parts:
             check_size(part.keyframe.imagelength, part.keyframe.imagewidth)
         check_size(0, 0, sum(part.size for part in parts))
@@ -74,7 +93,10 @@ def _logged_damage_raised() -> Iterator[None]:
 def _pages(file: tifffile.TiffFile) -> list[Any]:
     """Every page but the thumbnails."""
     pages = [page.aspage() for page in file.pages]
-    return [page for page in pages if not page.is_reduced] or pages
+    full_size = [page for page in pages if not page.is_reduced] or pages
+    if len(full_size) < len(pages):
+        warn_of_loss("thumbnail pages are left out")
+    return full_size
 
 
 def _series_cover_file(file: tifffile.TiffFile) -> bool:
@@ -111,17 +133,18 @@ def _decode(part: Any, stack_metadata: dict[str, Any]) -> Picture:
     white = 2**page.bitspersample - 1 if pixels.dtype.kind == "u" else None
     has_alpha = page.extrasamples[-1:] in ((EXTRASAMPLE.ASSOCALPHA,), (EXTRASAMPLE.UNASSALPHA,))
 
-    match page.photometric:
+    unstated = PHOTOMETRIC.RGB if page.samplesperpixel == 3 else PHOTOMETRIC.MINISBLACK
+    match page.tags.valueof("PhotometricInterpretation", unstated):
         case PHOTOMETRIC.PALETTE if stack_metadata and _is_ramp(page.colormap):
             native[LOOKUP] = {"photometric": "palette", "colormap": page.colormap}
-        case PHOTOMETRIC.MINISWHITE if stack_metadata:
+        case PHOTOMETRIC.MINISWHITE if stack_metadata or pixels.dtype.kind in "if":
             native[LOOKUP] = {"photometric": "miniswhite"}
         case PHOTOMETRIC.PALETTE:
             pixels, white = _expand_palette(pixels, page.colormap, has_alpha), None
             axes = axes and axes.removesuffix("S") + "S"
         case PHOTOMETRIC.MINISWHITE:
             grey = pixels[..., 0] if has_alpha else pixels
-            grey[...] = white - grey if white else 1 - grey if grey.dtype.kind == "f" else ~grey
+            grey[...] = white - grey if white else ~grey
         case PHOTOMETRIC.SEPARATED:
             rgb, profile = cmyk_to_rgb(pixels[..., :4], profile)
             pixels = np.concatenate([rgb, pixels[..., 4:]], axis=-1)
@@ -186,7 +209,7 @@ def _unmultiplied(picture: Picture) -> Picture:
 def _text_tags(page: tifffile.TiffPage) -> dict[str, Any]:
     """Authorship, and the acquisition settings that microscopes put in private text tags."""
     describes_layout = page.is_shaped or page.is_imagej or page.is_ome
-    skipped = {_SOFTWARE, _DESCRIPTION} if describes_layout else {_SOFTWARE}
+    skipped = {*_UNKEPT, _DESCRIPTION} if describes_layout else set(_UNKEPT)
     tags = [
         tag.astuple()
         for tag in page.tags
@@ -199,17 +222,25 @@ def _stack(pages: list[Picture]) -> Picture:
     first = pages[0]
     if len(pages) == 1:
         return first
+    own_tags = any(
+        page.native.get(TEXT) != first.native.get(TEXT) for page in pages if TEXT in page.native
+    )
     alphas = [page.alpha for page in pages if page.alpha is not None]
     return replace(
         first,
         pixels=np.stack([page.pixels for page in pages]),
         axes="I" + first.axes,
         alpha=np.stack(alphas) if alphas else None,
+        left_behind=first.left_behind + ("later pages' text tags",) * own_tags,
     )
 
 
 def write(path: Path, pictures: list[Picture]) -> None:
-    imagej = IMAGEJ in pictures[0].native and len(pictures) == 1
+    first = pictures[0]
+    imagej_types = ("uint8",) if first.channel_axis else ("uint8", "uint16", "int16", "float32")
+    imagej = IMAGEJ in first.native and len(pictures) == 1 and first.dtype.name in imagej_types
+    if IMAGEJ in first.native and not imagej:
+        warn_of_loss(f"not kept: {IMAGEJ}, as ImageJ's own format cannot hold this image")
     size = sum(p.pixels.nbytes + (0 if p.alpha is None else p.alpha.nbytes) for p in pictures)
     big = size > _CLASSIC_TIFF_BYTES and not imagej
     with tifffile.TiffWriter(path, bigtiff=big, imagej=imagej, ome=False) as file:
@@ -221,7 +252,7 @@ def write(path: Path, pictures: list[Picture]) -> None:
             elif OME in picture.native:
                 # The XML points at pages by number, and they are written in the order read.
                 options["metadata"] = None
-                if picture is pictures[0]:
+                if picture is first:
                     options["description"] = picture.native[OME].encode()
             elif picture.axes.startswith(("I", "Y")):
                 options["metadata"] = None
@@ -239,12 +270,12 @@ def _page_options(picture: Picture) -> dict[str, Any]:
         "planarconfig": "contig" if colours + len(extras) > 1 else None,
         "extrasamples": extras or None,
         "iccprofile": picture.icc_profile,
-        "software": "leafwave",
+        "software": False,
         "extratags": picture.native.get(TEXT),
         **picture.native.get(LOOKUP, {}),
     }
     if picture.resolution:
         options.update(resolution=picture.resolution[:2], resolutionunit=picture.resolution.unit)
-    if picture.white and picture.dtype.kind == "u":
+    if picture.white and picture.white != full_white(picture.dtype):
         options["bitspersample"] = picture.white.bit_length()
     return options

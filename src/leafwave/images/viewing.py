@@ -29,7 +29,7 @@ def upright(picture: Picture, orientation: int | None) -> Picture:
 
     def turn(array: np.ndarray) -> np.ndarray:
         array = array.swapaxes(y, y + 1) if transposed else array
-        return np.ascontiguousarray(np.flip(array, [picture.axes.index(a) for a in flipped]))
+        return np.ascontiguousarray(np.flip(array, tuple(map(picture.axes.index, flipped))))
 
     resolution = picture.resolution
     if transposed and resolution:
