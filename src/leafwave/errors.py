@@ -1,7 +1,9 @@
 """The one error that means "the input is wrong", as opposed to "leafwave is wrong"."""
 
 import difflib
+import math
 from collections.abc import Iterable
+from numbers import Real
 
 
 class InputError(ValueError):
@@ -14,3 +16,12 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(str(name).lower(), choices, n=1)
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {what} {name!r}; {hint}")
+
+
+def checked_number(name: str, value: object, *, positive: bool = False) -> float:
+    """`value` as a float, if it is finite and not negative (nor zero, if `positive`)."""
+    if isinstance(value, Real) and math.isfinite(value):
+        number = float(value)
+        if number > 0 or (number == 0 and not positive):
+            return number
+    raise InputError(f"{name} must be a number {'above' if positive else 'from'} 0, not {value!r}")

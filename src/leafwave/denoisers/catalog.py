@@ -1,0 +1,77 @@
+"""The one list of methods, read by the API, the command, the study and the tests."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from leafwave.errors import InputError, unknown
+
+
+@dataclass(frozen=True)
+class Method:
+    """A denoiser, named by its module (`family`) and imported only when it is used."""
+
+    label: str
+    summary: str
+    family: str
+    function: str
+    # "boundary" follows the caller's `boundary`; peers are never padded, so they run as shipped.
+    padding: Literal["boundary", "always", "never"] = "boundary"
+    # The name of a function that fixes options once for a whole large image, before tiling.
+    prepare: str | None = None
+    # Options that the papers' protocol sets, where they differ from the defaults.
+    protocol: Mapping[str, Any] = field(default_factory=dict)
+    # A package from the optional extra of the same name.
+    requires: str | None = None
+
+    @property
+    def installed(self) -> bool:
+        return self.requires is None or find_spec(self.requires) is not None
+
+    def load(self, function: str) -> Callable[..., Any]:
+        return getattr(import_module(f"leafwave.denoisers.{self.family}"), function)
+
+
+CATALOG = {
+    "hard": Method("HT", "Hard thresholding at 3 sigma", "thresholding", "hard"),
+    "soft": Method("ST", "Soft thresholding at 1.2 sigma", "thresholding", "soft"),
+    "sure": Method("SURE", "Soft thresholding, tuned by band", "thresholding", "sure"),
+    "bayes-gauss": Method("BG", "Gaussian prior, Jeffreys hyperprior", "bayes", "bayes_gauss"),
+    "bayes-laplace": Method("BL", "Generalised Laplacian prior", "bayes", "bayes_laplace"),
+    "sdl": Method("SDL", "MAP under the scaling dead leaves prior", "sdl", "sdl"),
+    "gsm": Method("GSM", "Gaussian scale mixtures (BLS-GSM)", "gsm", "gsm", padding="always"),
+    "svm": Method(
+        "SVM",
+        "Support vector regression in a steerable pyramid",
+        "svm",
+        "svm",
+        prepare="choose_on_sample",
+        protocol={"highpass": "zero"},
+    ),
+    "bayesshrink": Method(
+        "BayesShrink", "Peer: scikit-image's BayesShrink, db3", "peers", "bayesshrink", "never"
+    ),
+    "tv": Method("TV", "Peer: scikit-image's total variation", "peers", "tv", "never"),
+    "nlm": Method("NLM", "Peer: scikit-image's non-local means", "peers", "nlm", "never"),
+    "bm3d": Method(
+        "BM3D", "Peer: the bm3d package (non-commercial)", "bm3d", "bm3d", "never", requires="bm3d"
+    ),
+    "leafnet": Method(
+        "leafnet", "A network trained on dead leaves alone", "leafnet", "leafnet", "always"
+    ),
+}
+
+DEFAULT_METHOD = "gsm"
+# The best method that learns the noise's covariance from a sample.
+DEFAULT_FOR_NOISE_SAMPLE = "gsm"
+
+
+def find_method(name: str) -> Method:
+    if not isinstance(name, str) or name not in CATALOG:
+        raise unknown("method", name, CATALOG)
+    method = CATALOG[name]
+    if not method.installed:
+        raise InputError(f"method {name!r} needs an optional package: pip install {method.requires}")
+    return method

@@ -1,0 +1,141 @@
+"""The contrast estimator of (alpha, C): section 3 of Gousseau and Roueff (2005).
+
+Level l = 1 is the finest, and j = n - l is the paper's octave, with n = log2(HW) / 2. A
+coefficient is at most M_l = M 2^(l-1), for a grey range M. (The paper prints M 2^(j-1), which
+grows towards the pixel size and gives a negative alpha.) Everything here is in units of M.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pywt
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize
+
+WAVELET = "db3"
+# Far wider than 2..3, so that the bounds do not decide whether photographs fall in that range.
+ALPHA_BOUNDS = (0.0, 5.0)
+LOG_C_BOUNDS = (-25.0, 8.0)
+
+
+class Energies(NamedTuple):
+    """The mean square and number of detail coefficients at levels 1, 2, ..., and the image size."""
+
+    mean_squares: np.ndarray
+    counts: np.ndarray
+    shape: tuple[int, ...]
+
+    @property
+    def levels(self) -> np.ndarray:
+        return np.arange(1, len(self.counts) + 1)
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Estimated scaling parameters. `sigma` and the variances are in the image's units."""
+
+    alpha: float
+    C: float
+    sigma: float
+    levels: np.ndarray
+    variances: np.ndarray
+    fitted: np.ndarray
+    used: np.ndarray
+    interval: tuple[float, float] | None = None
+
+
+def octaves(shape: tuple[int, ...]) -> float:
+    return float(np.log2(shape[0] * shape[1]) / 2)
+
+
+def detail_coefficients(image: np.ndarray) -> list[np.ndarray]:
+    """The three orientations of each level, with symmetric boundaries, down to 4 pixels a side."""
+    details = []
+    for _ in range(max(int(np.log2(min(image.shape))) - 2, 2)):
+        image, bands = pywt.dwt2(image, WAVELET, "symmetric")
+        details.append(np.stack(bands))
+    return details
+
+
+def level_energies(image: np.ndarray) -> Energies:
+    details = detail_coefficients(image)
+    mean_squares = np.array([np.mean(np.square(level)) for level in details])
+    return Energies(mean_squares, np.array([level.size for level in details]), image.shape)
+
+
+def default_cutoff(energies: Energies) -> tuple[int, int]:
+    """Levels 3 to n - 3. A small image adds finer levels, so as to keep three."""
+    last = min(max(int(octaves(energies.shape)) - 3, 3), len(energies.counts))
+    return max(1, min(3, last - 2)), last
+
+
+def edge_probability(alpha: ArrayLike, C: ArrayLike, octave: ArrayLike) -> np.ndarray:
+    """q = 1 - p = C 2^(-j (3 - alpha)), from eq. 2."""
+    return np.multiply(C, np.exp2(np.multiply(octave, np.subtract(alpha, 3))))
+
+
+class Contrast:
+    """Eq. 5's contrast, per coefficient, over the levels `cutoff` = (first, last)."""
+
+    def __init__(
+        self, energies: Energies, sigma: float, cutoff: tuple[int, int] | None = None
+    ) -> None:
+        first, last = cutoff or default_cutoff(energies)
+        self.energies = energies
+        self.sigma = sigma
+        self.used = (first <= energies.levels) & (energies.levels <= last)
+        self._octaves = octaves(energies.shape) - energies.levels
+        self._weights = energies.counts * self.used / np.sum(energies.counts * self.used)
+
+    def variances(self, alpha: ArrayLike, C: ArrayLike) -> np.ndarray:
+        """v_l = q_l M_l^2 / 6 + sigma^2, with the levels on a new last axis."""
+        q = edge_probability(np.expand_dims(alpha, -1), np.expand_dims(C, -1), self._octaves)
+        return q * 4.0 ** (self.energies.levels - 1) / 6 + self.sigma**2
+
+    def __call__(self, alpha: ArrayLike, C: ArrayLike) -> np.ndarray:
+        v = self.variances(alpha, C)
+        return np.sum(self._weights * (self.energies.mean_squares / v + np.log(v)), axis=-1)
+
+    def descend(self, start: tuple[float, float] | None = None) -> np.ndarray:
+        """The (alpha, C) that a bounded quasi-Newton descent visits; the last is the estimate.
+
+        It starts by default from the best point of a coarse grid, since the contrast is flat
+        wherever the model's variance is far below the noise.
+        """
+        if start is None:
+            alphas, log_cs = np.linspace(*ALPHA_BOUNDS, 11), np.linspace(*LOG_C_BOUNDS, 34)
+            grid = self(alphas[:, None], np.exp(log_cs))
+            row, column = np.unravel_index(np.argmin(grid), grid.shape)
+            start = alphas[row], np.exp(log_cs[column])
+        path = [np.array([start[0], np.log(start[1])])]
+        minimize(
+            self._value_and_gradient,
+            path[0],
+            jac=True,
+            bounds=[ALPHA_BOUNDS, LOG_C_BOUNDS],
+            callback=lambda point: path.append(point.copy()),
+            options={"ftol": 1e-15, "gtol": 1e-10},
+        )
+        return np.array([(alpha, np.exp(log_c)) for alpha, log_c in path])
+
+    def minimum(self) -> tuple[float, float]:
+        alpha, C = self.descend()[-1]
+        return float(alpha), float(C)
+
+    def _value_and_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
+        alpha, C = point[0], np.exp(point[1])
+        v = self.variances(alpha, C)
+        by_log_q = self._weights * (1 - self.energies.mean_squares / v) * (1 - self.sigma**2 / v)
+        gradient = np.array([np.log(2) * np.sum(by_log_q * self._octaves), by_log_q.sum()])
+        return float(self(alpha, C)), gradient
+
+
+def paper_scaling(image: np.ndarray, sigma: float, data_range: float) -> Scaling:
+    """The paper's estimate for a grey image."""
+    energies = level_energies(image / data_range)
+    contrast = Contrast(energies, sigma / data_range)
+    alpha, C = contrast.minimum()
+    observed, fitted = energies.mean_squares, contrast.variances(alpha, C)
+    unit = data_range**2
+    return Scaling(alpha, C, sigma, energies.levels, unit * observed, unit * fitted, contrast.used)

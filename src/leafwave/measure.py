@@ -1,0 +1,55 @@
+"""Measuring an image: its noise level and its scaling parameters."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from leafwave.errors import InputError, checked_number, unknown
+from leafwave.leaves.estimation import Scaling, paper_scaling
+from leafwave.noise.level import noise_sigma
+from leafwave.pipeline.arrays import as_frames, checked_array, grey_weights, mix
+from leafwave.pipeline.outliers import level_outliers
+
+ESTIMATORS = {"paper": paper_scaling}
+SMALLEST_SIDE = 16
+
+
+def estimate_sigma(image: ArrayLike, *, channel_axis: int | None = None) -> float:
+    """The standard deviation of an image's white noise, in the image's units."""
+    frames = as_frames(checked_array(image), channel_axis)
+    sigmas = [noise_sigma(frames[index]) for index in np.ndindex(frames.shape[:-2])]
+    return float(np.sqrt(np.mean(np.square(sigmas))))
+
+
+def estimate_scaling(
+    image: ArrayLike,
+    sigma: float | None = None,
+    *,
+    method: str = "paper",
+    data_range: float | None = None,
+) -> Scaling:
+    """The scaling dead leaves parameters `.alpha` and `.C` of one grey or RGB image.
+
+    sigma: the noise's standard deviation in each channel. By default it is estimated.
+    method: "paper" is eq. 5 of Gousseau and Roueff (2005). "calibrated" removes its bias on dead
+        leaves images, and gives a 90% `.interval`.
+    data_range: the grey range M, which scales C. By default, the span of the data.
+    """
+    if method not in ESTIMATORS:
+        raise unknown("estimator", method, ESTIMATORS)
+    array = checked_array(image)
+    channels = as_frames(array, None)
+    if channels.ndim > 3:
+        raise InputError(f"scaling is estimated on one image, not on a stack of {array.shape}")
+    if min(channels.shape[1:]) < SMALLEST_SIDE:
+        raise InputError(f"scaling needs {SMALLEST_SIDE} pixels a side; the shape is {array.shape}")
+    weights = grey_weights(len(channels))
+    grey = mix(channels, weights)
+    if sigma is None:
+        sigma = noise_sigma(grey)
+    else:
+        sigma = checked_number("sigma", sigma) * float(np.linalg.norm(weights))
+    level_outliers(grey, sigma)
+    if not np.ptp(grey):
+        raise InputError("the image is flat, so it has no scaling exponent")
+    span = np.ptp(grey) if data_range is None else data_range
+    return ESTIMATORS[method](grey, sigma, checked_number("data_range", span, positive=True))

@@ -1,0 +1,63 @@
+"""Additive noise: what a denoiser is told about it, and how to draw it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafwave.errors import unknown
+
+KINDS = ("gaussian", "uniform", "laplacian", "correlated", "striped")
+_BLUR_PIXELS = 1.0
+_STRIPE_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Noise of standard deviation `sigma`: white and Gaussian, or like the zero-mean `sample`."""
+
+    sigma: float
+    sample: np.ndarray | None = None
+
+    @classmethod
+    def like(cls, sample: np.ndarray, sigma: float | None = None) -> "Noise":
+        """Noise like a measured sample, rescaled to `sigma` if that is given."""
+        centred = sample - sample.mean(dtype=float)
+        measured = cls(float(centred.std()), centred)
+        if sigma is None or not measured.sigma:
+            return measured
+        return measured.scaled(sigma / measured.sigma)
+
+    def scaled(self, factor: float) -> "Noise":
+        return Noise(self.sigma * factor, None if self.sample is None else self.sample * factor)
+
+    def field(self, shape: tuple[int, ...]) -> np.ndarray:
+        """One fixed realisation: the sample, cropped or tiled, or seeded white noise."""
+        if self.sample is None:
+            # Not a seed that users pick for their own noise: a probe must be independent of it.
+            return np.random.default_rng([0x1EAF, 0x3A7E]).normal(0, self.sigma, shape)
+        rows, columns = (np.arange(n) % m for n, m in zip(shape, self.sample.shape, strict=True))
+        return self.sample[np.ix_(rows, columns)]
+
+
+def draw(kind: str, shape: tuple[int, ...], sigma: float, rng: np.random.Generator) -> np.ndarray:
+    """Zero-mean noise of standard deviation `sigma`, in floating point.
+
+    "correlated" is white noise under a Gaussian blur of one pixel. "striped" puts 80% of the
+    variance in an offset for each column, and the rest in white noise.
+    """
+    match kind:
+        case "gaussian":
+            return rng.normal(0, sigma, shape)
+        case "uniform":
+            return rng.uniform(-1, 1, shape) * sigma * np.sqrt(3)
+        case "laplacian":
+            return rng.laplace(0, sigma / np.sqrt(2), shape)
+        case "correlated":
+            squared_frequency = np.add.outer(*(np.fft.fftfreq(n) ** 2 for n in shape))
+            gain = np.exp(-2 * (np.pi * _BLUR_PIXELS) ** 2 * squared_frequency)
+            gain /= np.sqrt(np.mean(gain**2))
+            return np.fft.ifft2(gain * np.fft.fft2(rng.normal(0, sigma, shape))).real
+        case "striped":
+            stripes = rng.normal(0, sigma * np.sqrt(_STRIPE_SHARE), shape[-1])
+            return stripes + rng.normal(0, sigma * np.sqrt(1 - _STRIPE_SHARE), shape)
+    raise unknown("noise", kind, KINDS)
