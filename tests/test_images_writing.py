@@ -60,6 +60,12 @@ def test_tiff_and_npy_give_back_any_array(tmp_path_factory, image, name):
     np.testing.assert_array_equal(read_image(path), expected, strict=True)
 
 
+def test_pfm_tells_when_it_rounds(tmp_path):
+    with pytest.warns(LossWarning, match="float32"):
+        write_image(tmp_path / "a.pfm", [[0.1], [-300.0]])
+    assert (tmp_path / "a.pfm").read_bytes().endswith(np.array([-300, 0.1], "<f4").tobytes())
+
+
 def test_netpbm_bytes(tmp_path):
     write_image(tmp_path / "a.ppm", np.uint16([[[1, 256, 65535]]]))
     assert (tmp_path / "a.ppm").read_bytes() == b"P6\n1 1\n65535\n\x00\x01\x01\x00\xff\xff"

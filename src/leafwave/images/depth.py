@@ -15,12 +15,12 @@ _BLOCK = 2**18
 def fitted(picture: Picture, dtypes: tuple[str, ...] | None) -> Picture:
     """The picture in its own type if that is among `dtypes` (None is any), else in the nearest."""
     if dtypes is None or picture.dtype.name in dtypes:
-        return converted(picture, picture.dtype, picture.white)
+        return _converted(picture, picture.dtype, picture.white)
     deepest = np.dtype(dtypes[-1])
     if deepest.kind == "f":
         if not np.can_cast(picture.dtype, deepest):
             warn_of_loss(f"{picture.dtype} is rounded to {deepest}")
-        return converted(picture, deepest, None)
+        return _converted(picture, deepest, None)
     white = picture.white if picture.dtype == np.uint16 else scale_of(picture.pixels, picture.dtype)
     assert white is not None
     dtype = np.dtype(np.uint8) if white == 255 else deepest
@@ -50,17 +50,17 @@ def rescaled(picture: Picture, dtype: np.dtype, white: float) -> Picture:
         low, high = _finite_range(picture.pixels)
         if low * gain < np.iinfo(dtype).min - 0.5 or high * gain > full + 0.5:
             warn_of_loss(f"values from {low:.4g} to {high:.4g} are clipped to black and {white:g}")
-    return converted(picture, dtype, full, gain)
+    return _converted(picture, dtype, full, gain)
 
 
-def converted(picture: Picture, dtype: np.dtype, white: int | None, gain: float = 1) -> Picture:
-    """The picture times `gain` in `dtype`; integers are rounded, and clipped at `white`."""
-    pixels = _cast(picture.pixels, dtype, white, gain)
-    alpha = None if picture.alpha is None else _cast(picture.alpha, dtype, white, gain)
+def _converted(picture: Picture, dtype: np.dtype, white: int | None, gain: float = 1) -> Picture:
+    pixels = cast(picture.pixels, dtype, white, gain)
+    alpha = None if picture.alpha is None else cast(picture.alpha, dtype, white, gain)
     return replace(picture, pixels=pixels, alpha=alpha, dtype=dtype, white=white)
 
 
-def _cast(values: np.ndarray, dtype: np.dtype, white: int | None, gain: float) -> np.ndarray:
+def cast(values: np.ndarray, dtype: np.dtype, white: int | None, gain: float = 1) -> np.ndarray:
+    """`values` times `gain` in `dtype`. Integers are rounded, and clipped at `white`."""
     if gain == 1 and values.dtype == dtype and white == full_white(dtype):
         return values
     if white is None:

@@ -5,6 +5,7 @@ import logging
 from pathlib import Path
 
 import imagecodecs
+import numpy as np
 from PIL import Image, PngImagePlugin
 
 from leafwave.errors import InputError
@@ -67,7 +68,9 @@ def write(path: Path, pictures: list[Picture]) -> None:
         exif=picture.exif,
         pnginfo=colour,
     )
-    encoded = memoryview(imagecodecs.png_encode(picture.with_alpha().copy(order="C"), level=3))
+    encoded = memoryview(
+        imagecodecs.png_encode(np.ascontiguousarray(picture.with_alpha()), level=3)
+    )
     with path.open("wb") as file:
         file.write(encoded[:_HEADER_END])
         for name, content, _ in metadata:

@@ -1,0 +1,3 @@
+from leafwave.cli import main
+
+raise SystemExit(main())

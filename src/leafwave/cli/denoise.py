@@ -1,0 +1,132 @@
+"""`leafwave denoise`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from leafwave.cli.batch import Advance, run_batch
+from leafwave.cli.paths import (
+    check_clashes,
+    check_free,
+    check_writable,
+    find_images,
+    names_a_file,
+    suffix_of,
+)
+from leafwave.denoisers.catalog import find_method
+from leafwave.errors import InputError
+
+
+def denoise(
+    inputs: Annotated[
+        list[Path], typer.Argument(metavar="IN", help="Image files, or folders of them.")
+    ],
+    output: Annotated[
+        str, typer.Option("-o", "--output", metavar="OUT", help="An image file, or a folder.")
+    ],
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="See `leafwave methods`.")
+    ] = None,
+    sigma: Annotated[
+        float | None,
+        typer.Option(help="Noise deviation, in the file's units.  [default: estimated]"),
+    ] = None,
+    noise_sample: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="An image of pure noise, such as a dark frame."),
+    ] = None,
+    noise: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KIND", help="uniform, laplacian, correlated or striped, with --sigma."
+        ),
+    ] = None,
+    gain: Annotated[
+        float | None, typer.Option(help="Counts per photon, for Poisson-Gaussian noise.")
+    ] = None,
+    offset: Annotated[float | None, typer.Option(help="Counts in the dark, with --gain.")] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", exists=True, dir_okay=False, help="Your own network, for leafnet."
+        ),
+    ] = None,
+    data_range: Annotated[
+        float | None, typer.Option(help="White minus black.  [default: the span of the data]")
+    ] = None,
+    translation_invariant: Annotated[
+        bool, typer.Option("--translation-invariant", help="Average a wavelet method over shifts.")
+    ] = False,
+    wavelet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For the wavelet methods, such as db3.")
+    ] = None,
+    levels: Annotated[int | None, typer.Option(help="Depth of the transform.")] = None,
+    format_name: Annotated[
+        str | None,
+        typer.Option("--format", metavar="SUFFIX", help="For a folder.  [default: the input's]"),
+    ] = None,
+    compare: Annotated[
+        bool,
+        typer.Option("--compare", help="Also save before, after and residual as NAME.compare.png."),
+    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
+) -> int:
+    """Remove noise from images and stacks.
+
+    Each result keeps its input's name, format, depth and metadata.
+    """
+    if noise_sample and (noise or sigma is not None):
+        raise InputError(
+            "--noise-sample sets the kind and level of noise; drop --noise and --sigma"
+        )
+    if method is not None:
+        find_method(method)
+    targets = _targets(inputs, output, format_name)
+    previews = {s: t.with_name(f"{t.name}.compare.png") for s, t in targets.items() if compare}
+    check_clashes(
+        [*targets.items(), *previews.items()],
+        [*targets, *filter(None, (noise_sample, model))],
+        overwrite,
+    )
+
+    from leafwave.cli.restoring import FileDenoiser
+
+    given: dict[str, Any] = {
+        "method": method,
+        "sigma": sigma,
+        "noise_sample": noise,
+        "gain": gain,
+        "offset": offset,
+        "model": model,
+        "data_range": data_range,
+        "translation_invariant": translation_invariant or None,
+        "wavelet": wavelet,
+        "levels": levels,
+    }
+    settings = {name: value for name, value in given.items() if value is not None}
+    denoise_file = FileDenoiser(settings, noise_sample, overwrite)
+
+    def work(source: Path, advance: Advance) -> list[str]:
+        target, preview = targets[source], previews.get(source)
+        for path in filter(None, (target, preview)):
+            check_free(path, overwrite)
+        return [denoise_file(source, target, preview, advance)]
+
+    return run_batch(list(targets), work)
+
+
+def _targets(inputs: list[Path], output: str, format_name: str | None) -> dict[Path, Path]:
+    """Where each image goes."""
+    out = Path(output)
+    images = find_images(inputs, skip=out)
+    if names_a_file(output):
+        if len(images) > 1:
+            raise InputError(f"{len(images)} images cannot go to the one file {out}; name a folder")
+        if format_name:
+            raise InputError(f"--format is for a folder; the suffix of {out} names its format")
+        return dict.fromkeys(images, out)
+    check_writable(out)
+    if format_name:
+        images = {path: name.with_suffix(suffix_of(format_name)) for path, name in images.items()}
+    return {path: out / name for path, name in images.items()}
