@@ -169,6 +169,12 @@ def test_imagej_tint_keeps_counts_but_a_true_palette_is_expanded(tmp_path):
     assert_same(read_image(tmp_path / "palette.tif"), values((3, 256)).T[image])
 
 
+def test_planes_saved_on_the_last_axis_are_found(tmp_path):
+    volume = values((8, 9, 6))
+    tifffile.imwrite(tmp_path / "a.tif", volume, metadata={"axes": "YXZ"})
+    assert_same(read_picture(tmp_path / "a.tif").frames()[2, ..., 0], volume[..., 2])
+
+
 def test_content_decides_the_format(tmp_path):
     Image.fromarray(values((4, 5))).save(tmp_path / "a.jpg", "PNG")
     assert_same(read_image(tmp_path / "a.jpg"), values((4, 5)))

@@ -216,6 +216,31 @@ def test_imagej_stack_keeps_its_axes_and_calibration(tmp_path, axes, shape):
         assert (b.series[0].axes, b.pages[0].resolution) == (axes, (9.5, 4))
 
 
+@pytest.mark.parametrize(
+    ("shape", "options"),
+    [
+        ((8, 9, 1), {}),
+        ((3, 8, 9), {"photometric": "rgb", "planarconfig": "separate"}),
+        ((2, 4, 8, 9), {"photometric": "rgb", "planarconfig": "separate"}),
+        ((5, 8, 9), {"photometric": "minisblack", "planarconfig": "separate"}),
+        ((8, 9, 5), {"photometric": "minisblack", "planarconfig": "contig"}),
+    ],
+)
+def test_tiff_channels_stay_on_their_axis(tmp_path, shape, options):
+    tifffile.imwrite(tmp_path / "a.tif", values(shape), **options)
+    write_picture(tmp_path / "b.tif", read_picture(tmp_path / "a.tif"))
+    with tifffile.TiffFile(tmp_path / "b.tif") as file:
+        np.testing.assert_array_equal(file.asarray(), values(shape), strict=True)
+        assert (file.pages[0].imagelength, file.pages[0].imagewidth) == (8, 9)
+
+
+def test_imagej_unit_outside_ascii_is_escaped(tmp_path):
+    description = b"ImageJ=1.53\nunit=\xb5m\n"
+    tifffile.imwrite(tmp_path / "a.tif", values((4, 5)), description=description, metadata=None)
+    write_picture(tmp_path / "b.tif", read_picture(tmp_path / "a.tif"))
+    assert rb"unit=\u00B5m" in (tmp_path / "b.tif").read_bytes()
+
+
 def test_ome_file_keeps_its_xml_and_every_series(tmp_path):
     stacks = [values((2, 3, 8, 9), np.uint16), values((5, 6, 7))]
     with tifffile.TiffWriter(tmp_path / "a.ome.tif") as file:

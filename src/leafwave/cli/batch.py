@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from leafwave.cli.messages import EXPECTED_ERRORS, complain, describe, note, printable, say
+from leafwave.cli.messages import complain, describe, note, printable, say
 
 Advance = Callable[[float], None]
 
@@ -49,7 +49,7 @@ def run_batch(paths: Sequence[Path], work: Callable[[Path, Advance], list[str]])
             with warnings.catch_warnings(record=True) as caught, bar:
                 warnings.simplefilter("always", UserWarning)
                 lines = work(path, partial(advance, done))
-        except EXPECTED_ERRORS as error:
+        except Exception as error:  # whatever one file does, the others still get their turn
             failures += 1
             complain(_about(path, describe(error)))
             continue

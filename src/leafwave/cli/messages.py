@@ -4,12 +4,14 @@ import sys
 
 from leafwave.errors import InputError
 
-# Failures of the input or the machine. Anything else is a bug, and keeps its traceback.
+# Failures of the input or the machine. Anything else is a bug.
 EXPECTED_ERRORS = (InputError, OSError, MemoryError)
 
 
 def say(line: str) -> None:
-    print(printable(line), flush=True)
+    # Redirected output can have an encoding that lacks a file name's letters.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def note(line: str) -> None:
@@ -25,7 +27,7 @@ def describe(error: BaseException) -> str:
         return "not enough memory"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+    return str(error) if isinstance(error, EXPECTED_ERRORS) else f"unexpected {error!r}"
 
 
 def printable(text: str) -> str:

@@ -36,7 +36,8 @@ class FileDenoiser:
         if preview:
             save_comparison(preview, pictures[0], results[0], self.method)
         span = " to ".join(dict.fromkeys(f"{sigma:.4g}" for sigma in (min(sigmas), max(sigmas))))
-        return f"{source} -> {target}  {self.method}, sigma {span}{self.sigma_origin}"
+        alpha = "" if pictures[0].alpha is None else ", alpha channel not denoised"
+        return f"{source} -> {target}  {self.method}, sigma {span}{self.sigma_origin}{alpha}"
 
     def _denoise(
         self, pictures: list[Picture], advance: Advance
@@ -55,7 +56,8 @@ class FileDenoiser:
             for index, frame in enumerate(frames):
                 restoration = restore(frame, progress=progress, **self.settings)
                 clean[index] = cast(restoration.image, picture.dtype, picture.white)
-                sigmas.append(restoration.sigma)
+                # On integers, what lies below a thousandth is the estimator's rounding error.
+                sigmas.append(round(restoration.sigma, 3) if picture.white else restoration.sigma)
                 del restoration
             results.append(picture.with_frames(clean))
         return results, sigmas

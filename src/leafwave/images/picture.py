@@ -53,6 +53,8 @@ class Picture:
     icc_profile: bytes | None = None
     resolution: Resolution | None = None
     exif: bytes | None = None
+    # Whether a TIFF stores each channel whole, which programs show as another order of axes.
+    planar: bool = False
     # What only the format of origin can hold, by a name fit for a message.
     native: dict[str, Any] = field(default_factory=dict)
     # Names of what the file held and no format will get back.

@@ -113,9 +113,14 @@ def _series_cover_file(file: tifffile.TiffFile) -> bool:
 def _stack_metadata(file: tifffile.TiffFile) -> dict[str, Any]:
     if file.is_ome:
         return {OME: file.ome_metadata}
-    if file.is_imagej:
-        return {IMAGEJ: {k: v for k, v in file.imagej_metadata.items() if k not in _IMAGEJ_LAYOUT}}  # type: ignore[union-attr]
-    return {}
+    if not file.imagej_metadata:
+        return {}
+    kept = {key: value for key, value in file.imagej_metadata.items() if key not in _IMAGEJ_LAYOUT}
+    for key, value in kept.items():
+        if isinstance(value, str) and key not in ("Info", "Labels"):
+            # These go in an ASCII tag, where ImageJ itself spells a micro sign as an escape.
+            kept[key] = "".join(c if c.isascii() else f"\\u{ord(c):04X}" for c in value)
+    return {IMAGEJ: kept}
 
 
 def _decode(part: Any, stack_metadata: dict[str, Any]) -> Picture:
@@ -126,8 +131,8 @@ def _decode(part: Any, stack_metadata: dict[str, Any]) -> Picture:
     pixels = part.asarray()
     if "S" in axes:
         pixels, axes = np.moveaxis(pixels, axes.index("S"), -1), axes.replace("S", "") + "S"
-    if not axes.endswith(("YX", "YXS")):  # such as a trailing axis of length 1
-        axes = None
+    if not axes.endswith(("YX", "YXS")):  # an array saved with its planes last, as in "YXZ"
+        axes = axes[:-1] + "C" if axes[:-1].endswith("YX") else None
     profile, native = page.iccprofile, stack_metadata | _text_tags(page)
     left_behind = [name for code, name in _UNKEPT.items() if code in page.tags]
     white = 2**page.bitspersample - 1 if pixels.dtype.kind == "u" else None
@@ -169,6 +174,7 @@ def _decode(part: Any, stack_metadata: dict[str, Any]) -> Picture:
         white=white,
         icc_profile=profile,
         resolution=Resolution(x, y, unit) if has_resolution else None,
+        planar="SYX" in part.axes and IMAGEJ not in native,
         native=native,
         left_behind=tuple(left_behind),
     )
@@ -254,20 +260,22 @@ def write(path: Path, pictures: list[Picture]) -> None:
                 options["metadata"] = None
                 if picture is first:
                     options["description"] = picture.native[OME].encode()
-            elif picture.axes.startswith(("I", "Y")):
+            elif picture.axes in ("YX", "YXS", "IYX", "IYXS"):
                 options["metadata"] = None
-            elif picture.alpha is None:
-                options["metadata"] = {"axes": picture.axes.replace("YXC", "YXS")}
-            file.write(picture.with_alpha(), **options)
+            elif picture.alpha is None and not picture.planar:
+                options["metadata"] = {"axes": picture.axes}
+            values = picture.with_alpha()
+            file.write(np.moveaxis(values, -1, -3) if picture.planar else values, **options)
 
 
 def _page_options(picture: Picture) -> dict[str, Any]:
     colours = 3 if picture.axes.endswith("S") else 1
     channels = 1 if picture.channel_axis is None else picture.pixels.shape[-1]
     extras = ["unspecified"] * (channels - colours) + ["unassalpha"] * (picture.alpha is not None)
+    arrangement = "separate" if picture.planar else "contig"
     options: dict[str, Any] = {
         "photometric": "rgb" if colours == 3 else "minisblack",
-        "planarconfig": "contig" if colours + len(extras) > 1 else None,
+        "planarconfig": arrangement if colours + len(extras) > 1 else None,
         "extrasamples": extras or None,
         "iccprofile": picture.icc_profile,
         "software": False,

@@ -1,6 +1,7 @@
 """The command's two pictures: before and after denoising, and the scaling fit."""
 
 import math
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,7 @@ def save_comparison(path: Path, before: Picture, after: Picture, method: str) ->
     panels = {
         ", ".join(["Before", *where]): _panel(noisy, black, white),
         f"After {method}": _panel(clean, black, white),
-        f"Residual, {-reach:.3g} to {reach:.3g}": _panel(residual, -reach, reach),
+        f"Residual, {-reach:z.3g} to {reach:.3g}": _panel(residual, -reach, reach),
     }
     panel_width, panel_height = next(iter(panels.values())).size
     step = max(panel_width, SMALLEST_PANEL) + _GAP
@@ -83,5 +84,6 @@ def save_fits(path: Path, fits: list[tuple[str, "Scaling"]]) -> None:
         axes.set(xlabel="Scale (pixels)", ylabel="Variance of wavelet coefficients")
         axes.set_title(f"{name}\nα = {scaling.alpha:.3f}, C = {scaling.C:.3g}", parse_math=False)
     figure.axes[0].legend()
-    with atomic(path) as draft:
+    with atomic(path) as draft, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # letters of a file name that the font lacks
         figure.savefig(draft, dpi=150)
