@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -292,6 +293,11 @@ def test_init_copies_the_workflow_and_keeps_the_users_files(run):
     assert copied == {path: (ROOT / path).read_bytes() for path in copied}
     for part in set(init.PROJECT_PARTS) - {"config.yaml"}:
         assert any(path.is_relative_to(part) for path in copied)
+
+
+def test_version_is_the_projects(run):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert run("--version").out == f"leafwave {version}\n"
 
 
 def test_help_loads_no_numerics():
