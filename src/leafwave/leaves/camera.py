@@ -18,7 +18,7 @@ def photograph(
         picture = radiance[:, ::OVERSAMPLING, ::OVERSAMPLING]
     else:
         picture = _through_lens(radiance, rng)
-        if rng.random() < 0.4:
+        if rng.random() < 0.3:
             picture = _defocused(picture, depth[::OVERSAMPLING, ::OVERSAMPLING], rng)
         if rng.random() < 0.35:
             detail = picture - _blurred(picture, rng.uniform(0.6, 1.5))
@@ -40,7 +40,7 @@ def _through_lens(radiance: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def _defocused(picture: np.ndarray, depth: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Blur what lies behind a random depth, among itself, so that nearer edges stay sharp."""
     far = (depth > rng.uniform(0.05, 0.7)).astype(np.float32)[None]
-    width = log_uniform(rng, 0.8, 5)
+    width = log_uniform(rng, 0.7, 4)
     background = _blurred(picture * far, width) / (_blurred(far, width) + 1e-6)
     return picture + np.clip(2 * _blurred(far, 0.6) - 1, 0, 1) * (background - picture)
 

@@ -42,15 +42,15 @@ def draw_outlines(rng: np.random.Generator, count: int = 24) -> Outlines:
     corner = 1 - quadrant + 1j * quadrant
     diamond = np.concatenate([corner, 1j * corner, -corner, -1j * corner, [1, 1]])
     kinds = (_round, _rectangle, _polygon, _wobbly)
-    shares = rng.dirichlet([0.5, 0.8, 0.6, 1.2])
+    shares = rng.dirichlet([0.5, 1.0, 0.5, 1.0])
     gauges = np.array([kinds[k](diamond, rng) for k in rng.choice(4, count, p=shares)])
     gauges /= (gauges / abs(diamond)).min(axis=1, keepdims=True)  # touch the unit disc from inside
-    upright = rng.random() < 0.6
+    upright = rng.random() < 0.7
     return Outlines(
         gauges,
         thin_share=0.7 * rng.random() ** 2,
         aligned_share=min(1.2 * shares[1] + 0.3 * rng.random(), 0.95),
-        direction=rng.normal(0, 0.03) if upright else rng.uniform(0, np.pi),
+        direction=rng.laplace(0, 0.03) if upright else rng.uniform(0, np.pi),
     )
 
 

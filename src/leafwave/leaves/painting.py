@@ -59,7 +59,8 @@ def paint(
         rim_width=np.minimum(log_uniform(rng, 2, 80, count) / radii, 1),
     )
     # Leaves share a few materials, as the objects in one view do.
-    materials = np.stack([_folds(rng), _micro_layers(rng), _pattern_layers(outlines, rng)], axis=1)
+    kinds = _folds(rng), _micro_layers(outlines, rng), _pattern_layers(outlines, rng)
+    materials = np.stack(kinds, axis=1)
     materials["amplitude"] *= [strength, "texture" not in without, "patterns" not in without]
     material = rng.integers(0, int(log_uniform(rng, 4, _MATERIALS)), count)
     material[radii > 60] = rng.integers(0, _MATERIALS, np.sum(radii > 60))
@@ -91,11 +92,14 @@ def _layers(
     tiles: int,
     step: np.ndarray,
     stretch: np.ndarray,
-    angle: np.ndarray | None = None,
+    outlines: Outlines | None = None,
 ) -> np.ndarray:
     """One layer a material, moving `step` along the tile's x and `step / stretch` along its y."""
     layers = np.zeros(_MATERIALS, _LAYER)
-    angle = rng.uniform(0, np.pi, _MATERIALS) if angle is None else angle
+    angle = rng.uniform(0, np.pi, _MATERIALS)
+    if outlines:
+        aligned = outlines.direction + np.pi / 2 * _some(rng, 0.5)
+        angle = np.where(_some(rng, 0.7 * outlines.aligned_share), aligned, angle)
     cosine, sine = step * np.cos(angle), step * np.sin(angle)
     matrices = np.array([[cosine / stretch, -sine / stretch], [sine, cosine]])
     layers["matrix"] = matrices.transpose(2, 0, 1)
@@ -116,31 +120,29 @@ def _folds(rng: np.random.Generator) -> np.ndarray:
     return layers
 
 
-def _micro_layers(rng: np.random.Generator) -> np.ndarray:
+def _micro_layers(outlines: Outlines | None, rng: np.random.Generator) -> np.ndarray:
     step = log_uniform(rng, 0.2, 1, _MATERIALS)
-    fibrous = _some(rng, 0.4)
+    fibrous = _some(rng, 0.5)
     stretch = log_uniform(rng, 1, 2, _MATERIALS) * np.where(
-        fibrous, log_uniform(rng, 1.5, 16, _MATERIALS), 1
+        fibrous, log_uniform(rng, 1.5, 150, _MATERIALS), 1
     )
-    layers = _layers(rng, _MICRO_TEXTURES, step, stretch)
+    layers = _layers(rng, _MICRO_TEXTURES, step, stretch, outlines)
     layers["amplitude"] = log_uniform(rng, 0.008, 0.16, _MATERIALS)
     layers["amplitude"] *= _some(rng, rng.uniform(0.3, 1))
-    layers["warp"] = 25 * rng.random(_MATERIALS) ** 2
+    layers["warp"] = 25 * rng.random(_MATERIALS) ** 2 * _some(rng, 0.6)
     layers["envelope"] = rng.random(_MATERIALS)
     return layers
 
 
 def _pattern_layers(outlines: Outlines | None, rng: np.random.Generator) -> np.ndarray:
-    period = 5 * 10 ** (rng.random(_MATERIALS) ** 1.5)
-    angle = rng.uniform(0, np.pi, _MATERIALS)
-    if outlines:
-        square = outlines.direction + np.pi / 2 * _some(rng, 0.5)
-        angle = np.where(_some(rng, 0.6 * outlines.aligned_share), square, angle)
-    layers = _layers(rng, _MOTIFS, MOTIF_SIDE / period, log_uniform(rng, 1, 2.5, _MATERIALS), angle)
+    period = 5 * 14 ** (rng.random(_MATERIALS) ** 1.5)
+    layers = _layers(
+        rng, _MOTIFS, MOTIF_SIDE / period, log_uniform(rng, 1, 2.5, _MATERIALS), outlines
+    )
     layers["amplitude"] = log_uniform(rng, 0.015, 0.2, _MATERIALS)
-    layers["amplitude"] *= _some(rng, 0.7 * rng.random() ** 1.5)
+    layers["amplitude"] *= _some(rng, 0.7 * rng.random())
     layers["perspective"] = rng.normal(0, 0.001, (_MATERIALS, 2)) * _some(rng, 0.5)[:, None]
-    layers["warp"] = log_uniform(rng, 1, 16, _MATERIALS) * _some(rng, 0.7)
+    layers["warp"] = log_uniform(rng, 1, 12, _MATERIALS) * _some(rng, 0.6)
     layers["envelope"] = 0.8 * rng.random(_MATERIALS)
     return layers
 

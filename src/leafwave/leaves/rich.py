@@ -69,8 +69,8 @@ def rich_leaves(
 def _draw_model(
     alpha: float | None, r_min: float | None, r_max: float | None, rng: np.random.Generator
 ) -> LeafModel:
-    drawn_alpha = rng.uniform(1.8, 3.0)
-    smallest, largest = float(log_uniform(rng, 1.2, 16)), float(log_uniform(rng, 80, 500))
+    drawn_alpha = rng.uniform(1.2, 2.8)
+    smallest, largest = float(log_uniform(rng, 1.2, 16)), float(log_uniform(rng, 50, 400))
     if r_min is None:
         r_min = smallest if r_max is None else min(smallest, r_max / 2)
     r_max = max(largest, 2 * r_min) if r_max is None else r_max

@@ -173,7 +173,7 @@ def _cover(
                 bits = uncovered[row, word] & _span(left - 64 * word, right - 64 * word)
                 uncovered[row, word] ^= bits
                 while bits:
-                    column = 64 * word + trailing_zeros(bits)
+                    column = 64 * word + trailing_zeros(bits)  # type: ignore[call-arg]
                     bits &= bits - np.uint64(1)
                     if gauges is not None:  # noqa: SIM102 (numba compiles a lone test away)
                         if gauge(gauges, batch, i, row, column) > 1:

@@ -1,0 +1,1 @@
+"""Training `leafnet`. Only this package needs PyTorch, from the `train` extra."""
