@@ -124,22 +124,24 @@ def _denoise_frame(
     """Denoise channels in place, in an orthonormal colour space. Returns each plane's sigma."""
     # A constant channel, such as an unused one, has no noise to share with the others.
     live = [index for index, channel in enumerate(frame) if channel.min() < channel.max()]
+    if not live:
+        return []
     channels = [frame[index] for index in live]
-    sigmas = []
-    for weights in cosine_basis(len(live)) if live else []:
+    basis = cosine_basis(len(live))
+    if sample is None:
+        noises = [Noise(noise_sigma(channels, w) if sigma is None else sigma) for w in basis]
+    else:
+        samples = [sample[0] if len(sample) == 1 else mix(sample[live], w) for w in basis]
+        noises = [Noise.like(mixed, sigma) for mixed in samples]
+    for weights, noise in zip(basis, noises, strict=True):
         plane = mix(channels, weights)
-        if sample is None:
-            noise = Noise(noise_sigma(plane) if sigma is None else sigma)
-        else:
-            noise = Noise.like(sample[0] if len(sample) == 1 else mix(sample[live], weights), sigma)
-        sigmas.append(noise.sigma)
         plane_range = data_range and data_range * np.sqrt(len(live))
         found = denoiser.find_noise(plane, noise, plane_range, advance)
         if found is not None:
             for channel, weight in zip(channels, weights, strict=True):
                 channel -= np.multiply(found, weight, out=plane)
         del plane, found
-    return sigmas
+    return [noise.sigma for noise in noises]
 
 
 def _denoise_counts(
@@ -156,7 +158,7 @@ def _denoise_counts(
     gain = checked_number("gain", gain, positive=True)
     checked_number("the size of offset", abs(offset))
     live = [channel for channel in frame if channel.min() < channel.max()]
-    sigmas = [noise_sigma(channel, gain, offset) if sigma is None else sigma for channel in live]
+    sigmas = [noise_sigma([c], gain=gain, offset=offset) if sigma is None else sigma for c in live]
     models = [PoissonGaussian(gain, read_noise, offset) for read_noise in sigmas]
     for channel, model in zip(live, models, strict=True):
         channel[...] = model.stabilise(channel)

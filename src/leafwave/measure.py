@@ -9,14 +9,14 @@ from leafwave.noise.level import noise_sigma
 from leafwave.pipeline.arrays import as_frames, checked_array, grey_weights, mix
 from leafwave.pipeline.outliers import level_outliers
 
-ESTIMATORS = {"paper": paper_scaling}
+ESTIMATORS = ("paper", "calibrated")
 SMALLEST_SIDE = 16
 
 
 def estimate_sigma(image: ArrayLike, *, channel_axis: int | None = None) -> float:
     """The standard deviation of an image's white noise, in the image's units."""
     frames = as_frames(checked_array(image), channel_axis)
-    sigmas = [noise_sigma(frames[index]) for index in np.ndindex(frames.shape[:-2])]
+    sigmas = [noise_sigma([frames[index]]) for index in np.ndindex(frames.shape[:-2])]
     return float(np.sqrt(np.mean(np.square(sigmas))))
 
 
@@ -45,11 +45,16 @@ def estimate_scaling(
     weights = grey_weights(len(channels))
     grey = mix(channels, weights)
     if sigma is None:
-        sigma = noise_sigma(grey)
+        sigma = noise_sigma(list(channels), weights)
     else:
         sigma = checked_number("sigma", sigma) * float(np.linalg.norm(weights))
     level_outliers(grey, sigma)
     if not np.ptp(grey):
         raise InputError("the image is flat, so it has no scaling exponent")
     span = np.ptp(grey) if data_range is None else data_range
-    return ESTIMATORS[method](grey, sigma, checked_number("data_range", span, positive=True))
+    span = checked_number("data_range", span, positive=True)
+    if method == "paper":
+        return paper_scaling(grey, sigma, span)
+    from leafwave.leaves.calibration import calibrated_scaling
+
+    return calibrated_scaling(grey, sigma, span)

@@ -11,7 +11,7 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a hidden sibling of `path` with the same suffix, and rename it on success."""
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.stem[:100]}.{os.urandom(4).hex()}{target.suffix}")
+    draft = target.with_name(f".{target.stem[:50]}.{os.urandom(4).hex()}{target.suffix}")
     try:
         yield draft
         draft.replace(target)

@@ -50,6 +50,20 @@ CATALOG = {
         prepare="choose_on_sample",
         protocol={"highpass": "zero"},
     ),
+    "sdl-posterior": Method(
+        "SDL posterior",
+        "Posterior mean under simulated dead leaves marginals",
+        "sdl_posterior",
+        "sdl_posterior",
+    ),
+    "svm-wiener": Method(
+        "SVM + Wiener",
+        "The SVR chosen by SURE, then a Wiener pass",
+        "svm_wiener",
+        "svm_wiener",
+        padding="always",
+        prepare="choose_on_sample",
+    ),
     "bayesshrink": Method(
         "BayesShrink", "Peer: scikit-image's BayesShrink, db3", "peers", "bayesshrink", "never"
     ),
@@ -73,5 +87,7 @@ def find_method(name: str) -> Method:
         raise unknown("method", name, CATALOG)
     method = CATALOG[name]
     if not method.installed:
-        raise InputError(f"method {name!r} needs an optional package: pip install {method.requires}")
+        raise InputError(
+            f"method {name!r} needs an optional package: pip install {method.requires}"
+        )
     return method

@@ -145,16 +145,16 @@ def _least_squares(
                     v += projection[n, m] * load(framed, corner + m // 3 * stride + m % 3)
                 store(projected, n * LANES, v)
                 store(squared, n * LANES, v * v)
-            best = splat(-np.inf)
+            best = splat(-np.inf, gain)
             for k in range(_MULTIPLIER_COUNT):
-                likelihood = splat(log_normaliser[k])
+                likelihood = splat(log_normaliser[k], gain)
                 for n in range(_NEIGHBOURS):
                     likelihood += log_slope[k, n] * load(squared, n * LANES)
                 store(likelihoods, k * LANES, likelihood)
                 best = maximum(best, likelihood)
-            weighted, weights = splat(0), splat(0)
+            weighted, weights = splat(0, gain), splat(0, gain)
             for k in range(_MULTIPLIER_COUNT):
-                wiener = splat(0)
+                wiener = splat(0, gain)
                 for n in range(_NEIGHBOURS):
                     wiener += gain[k, n] * load(projected, n * LANES)
                 weight = exp2(load(likelihoods, k * LANES) - best)

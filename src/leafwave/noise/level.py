@@ -5,8 +5,12 @@ at low ones. So blocks can be ranked by their low frequencies, and the high freq
 smoothest ones then measure the noise without selection bias.
 """
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 
 _SIDE = 8
 _MOST_BLOCKS = 16384
@@ -21,14 +25,19 @@ def cosine_basis(size: int) -> np.ndarray:
     return basis / np.linalg.norm(basis, axis=1, keepdims=True)
 
 
-def noise_sigma(image: np.ndarray, gain: float = 0.0, offset: float = 0.0) -> float:
-    """Sigma of a grey image's noise, less any shot noise of variance gain * (value - offset)."""
-    height = min(_SIDE, image.shape[0])
-    width = min(_SIDE**2 // height, image.shape[1])
-    height = min(_SIDE**2 // width, image.shape[0])
+def noise_sigma(
+    channels: Sequence[np.ndarray], weights: ArrayLike = (1,), gain: float = 0, offset: float = 0
+) -> float:
+    """Sigma of the noise in a weighted sum of channels.
+
+    Any shot noise, of variance gain * (value - offset), is left out.
+    """
+    rows, columns = channels[0].shape
+    width = min(_SIDE**2 // min(_SIDE, rows), columns)
+    height = min(_SIDE**2 // width, rows)
     if height * width < 3:
         return 0.0
-    blocks = _unclipped_blocks(image, height, width)
+    blocks = np.tensordot(weights, _unclipped_blocks(channels, height, width), 1)
     spectra = cosine_basis(height) @ blocks @ cosine_basis(width).T
     frequency = np.add.outer(np.arange(height) / height, np.arange(width) / width)
     high = frequency > 0.55 * frequency.max()
@@ -43,15 +52,20 @@ def noise_sigma(image: np.ndarray, gain: float = 0.0, offset: float = 0.0) -> fl
     return float(np.sqrt(max(variance - shot, 0)))
 
 
-def _unclipped_blocks(image: np.ndarray, height: int, width: int) -> np.ndarray:
+def _unclipped_blocks(channels: Sequence[np.ndarray], height: int, width: int) -> np.ndarray:
     """Evenly spread blocks, without those where clipping or a flat mask has removed the noise."""
-    windows = sliding_window_view(image, (height, width))
-    step = int(np.ceil(np.sqrt(windows.shape[0] * windows.shape[1] / _MOST_BLOCKS)))
-    blocks = windows[::step, ::step].reshape(-1, height, width).astype(float)
-    at_limits = (blocks == blocks.min()) | (blocks == blocks.max())
-    clipped = at_limits.sum(axis=(1, 2)) > 1
-    masked = (np.ptp(blocks, axis=1) == 0).any(axis=1) | (np.ptp(blocks, axis=2) == 0).any(axis=1)
-    for usable in (~clipped & ~masked, ~masked):
-        if usable.mean() > 0.2:
-            return blocks[usable]
-    return blocks
+    windows = [sliding_window_view(channel, (height, width)) for channel in channels]
+    down, along = windows[0].shape[:2]
+    step = max(math.sqrt(down * along / _MOST_BLOCKS), max(down, along) / _MOST_BLOCKS)
+    grid = np.s_[:: math.ceil(step), :: math.ceil(step)]
+    blocks = np.array([w[grid].reshape(-1, height, width) for w in windows], float)
+    low, high = (limit(blocks, (1, 2, 3), keepdims=True) for limit in (np.min, np.max))
+    clipped = (((blocks == low) | (blocks == high)) & (low < high)).sum(axis=(0, 2, 3))
+    masked = np.zeros(blocks.shape[1], bool)
+    for axis in (2, 3):
+        if blocks.shape[axis] >= _SIDE:
+            masked |= (np.ptp(blocks, axis=axis) == 0).all(axis=0).any(axis=1)
+    # In a drawing without noise nearly every block is flat, and that is the answer.
+    if masked.mean() > 0.8:
+        return blocks
+    return blocks[:, ~masked & (clipped <= max(np.quantile(clipped[~masked], 0.1), 1))]

@@ -73,5 +73,7 @@ def _spans(side: int, count: int, boundary: str | None) -> list[Span]:
         else:
             source = np.minimum(source % (2 * side), -(source + 1) % (2 * side))
         kept = slice(MARGIN, MARGIN + stop - start)
-        spans.append(Span(source, kept, slice(start, stop), np.ones(stop - start) * rising * falling))
+        spans.append(
+            Span(source, kept, slice(start, stop), np.ones(stop - start) * rising * falling)
+        )
     return spans

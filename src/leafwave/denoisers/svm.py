@@ -1,0 +1,63 @@
+"""Support vector regression in a steerable pyramid, chosen by KLD (Laparra et al. 2008)."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from leafwave.noise import Noise
+from leafwave.svr.search import PENALTIES, TAUS, WIDTHS, Point, Search
+from leafwave.svr.selection import PAIR_REACH, Divergence, sample_of_tiles, with_noise_overlap
+
+# Up to 512x512, the search sees the whole image.
+MOST_PIXELS_SEARCHED = 2**18
+
+Observer = Callable[[Point, float, np.ndarray], None]
+
+
+def svm(
+    image: np.ndarray,
+    noise: Noise,
+    advance: Callable[[float], None] = lambda _: None,
+    *,
+    taus: Sequence[float] = TAUS,
+    widths: Sequence[float] = WIDTHS,
+    penalties: Sequence[float] = PENALTIES,
+    highpass: str = "denoise",
+    pair_reach: int = PAIR_REACH,
+    safeguard: bool | None = None,
+    observer: Observer | None = None,
+) -> tuple[np.ndarray, dict[str, float]]:
+    """The estimate, over the whole grid, whose removed noise is most like the true noise.
+
+    At low noise, removing that much takes more detail than noise. So `safeguard` subtracts only
+    the share that SURE finds best; it is on unless the high-pass is zeroed or kept, as in the
+    paper. `observer` is shown each point, its KLD and its removed noise.
+    """
+    search = Search(taus, widths, penalties, highpass)
+    divergence = Divergence(noise, pair_reach)
+    best: tuple[float, Point, np.ndarray] | None = None
+    for point, removed in search.removed_noise(image, noise):
+        kld = divergence(removed)
+        if observer:
+            observer(point, kld, removed)
+        if best is None or kld <= best[0]:
+            best = kld, point, removed
+        advance(1 / len(search))
+    assert best is not None
+    kld, point, removed = best
+    parameters = {**point._asdict(), "kld": kld}
+    if highpass not in ("zero", "keep") if safeguard is None else safeguard:
+        _, _, overlap = next(with_noise_overlap(search.only(point), image, noise))
+        power = np.mean(np.square(removed), dtype=float)
+        parameters["share"] = float(np.clip(overlap / power, 0, 1)) if power else 0.0
+    return image - parameters.get("share", 1) * removed, parameters
+
+
+def choose_on_sample(image: np.ndarray, noise: Noise, **options: Any) -> dict[str, Any]:
+    """For a large image, the one-point grid that the search picks on a sample of tiles."""
+    if image.size <= MOST_PIXELS_SEARCHED:
+        return {}
+    sampled = options | {"safeguard": False, "observer": None}
+    _, chosen = svm(sample_of_tiles(image), noise, **sampled)
+    return {"taus": [chosen["tau"]], "widths": [chosen["width"]], "penalties": [chosen["C"]]}

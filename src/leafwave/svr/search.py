@@ -1,0 +1,110 @@
+"""The exhaustive search: the noise that the SVR removes from an image at each point of a grid."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from leafwave.errors import InputError, checked_number, unknown
+from leafwave.noise import Noise
+from leafwave.svr.solver import SIDE, Kernel, oriented_kernel, rbf_kernel, residuals
+from leafwave.threads import parallel_map
+from leafwave.transforms.steerable import ORIENTATIONS, spectrum_of, steerable_pyramid
+
+TAUS = tuple(tenths / 10 for tenths in range(4, 27, 2))
+WIDTHS = (0.01, 0.5, 1.0, 2.0, 3.5)
+PENALTIES = (10.0, 100.0, 1000.0, 10000.0)
+HIGHPASS = ("zero", "keep", "denoise", "oriented")
+
+
+class Point(NamedTuple):
+    """Epsilon is tau times the band's noise. C is in the pyramid's units for a 0..255 image."""
+
+    tau: float
+    width: float
+    C: float
+
+
+@dataclass(frozen=True)
+class Search:
+    """A grid, and how the pyramid is treated.
+
+    The high-pass is zeroed, kept, regressed as one band ("denoise"), or split into orientations
+    that are regressed. `oriented` stretches each band's kernel along its edges.
+    """
+
+    taus: Sequence[float] = TAUS
+    widths: Sequence[float] = WIDTHS
+    penalties: Sequence[float] = PENALTIES
+    highpass: str = "zero"
+    oriented: bool = False
+
+    def __post_init__(self) -> None:
+        if self.highpass not in HIGHPASS:
+            raise unknown("highpass", self.highpass, HIGHPASS)
+        for name in ("taus", "widths", "penalties"):
+            values = np.ravel(getattr(self, name)).tolist()
+            if not values:
+                raise InputError(f"{name} must hold at least one number")
+            numbers = {checked_number(name, value, positive=True) for value in values}
+            object.__setattr__(self, name, tuple(sorted(numbers, reverse=name != "widths")))
+
+    def __len__(self) -> int:
+        return len(self.taus) * len(self.widths) * len(self.penalties)
+
+    def only(self, point: Point) -> "Search":
+        return Search([point.tau], [point.width], [point.C], self.highpass, self.oriented)
+
+    def removed_noise(self, image: np.ndarray, noise: Noise) -> Iterator[tuple[Point, np.ndarray]]:
+        """Each grid point, with the image less that point's estimate."""
+        pyramid = steerable_pyramid(image.shape, oriented_highpass=self.highpass == "oriented")
+        spectrum = spectrum_of(image - image.mean())
+        bands = [layer.analyse(spectrum) for layer in pyramid.layers]
+        sigmas = pyramid.band_sigmas(noise)
+        fixed = [pyramid.layers[0].synthesise(bands[0])] if self.highpass == "zero" else []
+        regressed = range(1 if self.highpass in ("zero", "keep") else 0, len(bands))
+        for width in self.widths:
+            spectra = [
+                self._layer_spectra(bands[i], sigmas[i], pyramid.layers[i].filters, width)
+                for i in regressed
+            ]
+            for k, (C, tau) in enumerate(itertools.product(self.penalties, self.taus)):
+                yield Point(tau, width, C), pyramid.collapse(fixed + [s[k] for s in spectra])
+            del spectra
+
+    def _layer_spectra(
+        self, bands: np.ndarray, sigmas: np.ndarray, filters: np.ndarray, width: float
+    ) -> np.ndarray:
+        """What one layer adds to the removed noise's spectrum, for every C and tau."""
+        spectra = np.zeros((len(self.penalties) * len(self.taus), *filters.shape[1:]), np.complex64)
+
+        def add(solved: np.ndarray, response: np.ndarray, k: int) -> None:
+            spectra[k] += spectrum_of(from_patches(solved[k], bands.shape[1:])) * response
+
+        for orientation, band in enumerate(bands):
+            kernel = self._kernel(width, orientation if len(bands) == ORIENTATIONS else None)
+            epsilons = sigmas[orientation] * np.array([self.taus])
+            solved = residuals(to_patches(band), kernel, epsilons, np.array(self.penalties))
+            solved = solved.reshape(len(spectra), -1, SIDE, SIDE)
+            parallel_map(partial(add, solved, filters[orientation].conj()), range(len(spectra)))
+        return spectra
+
+    def _kernel(self, width: float, orientation: int | None) -> Kernel:
+        if self.oriented and orientation is not None:
+            return oriented_kernel(width, np.pi * orientation / ORIENTATIONS)
+        return rbf_kernel(width)
+
+
+def to_patches(band: np.ndarray) -> np.ndarray:
+    """Patches without overlap; the last ones wrap around the periodic band."""
+    whole = np.pad(band, [(0, -side % SIDE) for side in band.shape], "wrap")
+    return whole.reshape(len(whole) // SIDE, SIDE, -1, SIDE).swapaxes(1, 2).reshape(-1, SIDE, SIDE)
+
+
+def from_patches(patches: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    rows = -(-shape[0] // SIDE)
+    grid = patches.reshape(rows, -1, SIDE, SIDE).swapaxes(1, 2)
+    return grid.reshape(rows * SIDE, -1)[: shape[0], : shape[1]]
