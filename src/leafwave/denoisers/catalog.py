@@ -1,7 +1,7 @@
 """The one list of methods, read by the API, the command, the study and the tests."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Literal
@@ -21,8 +21,6 @@ class Method:
     padding: Literal["boundary", "always", "never"] = "boundary"
     # The name of a function that fixes options once for a whole large image, before tiling.
     prepare: str | None = None
-    # Options that the papers' protocol sets, where they differ from the defaults.
-    protocol: Mapping[str, Any] = field(default_factory=dict)
     # A package from the optional extra of the same name.
     requires: str | None = None
 
@@ -48,7 +46,6 @@ CATALOG = {
         "svm",
         "svm",
         prepare="choose_on_sample",
-        protocol={"highpass": "zero"},
     ),
     "sdl-posterior": Method(
         "SDL posterior",

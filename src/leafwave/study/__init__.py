@@ -1,0 +1,1 @@
+"""The jobs of the Snakemake workflow. They read and write files; `report` draws from those."""

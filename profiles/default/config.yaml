@@ -1,0 +1,6 @@
+# Snakemake reads this without being asked. It lets the same command finish a run that was killed.
+rerun-incomplete: true
+# Snakemake's lock outlives a killed run. The Snakefile holds one that the system releases.
+nolock: true
+# The default scheduler solves an integer program for each batch of jobs.
+scheduler: greedy

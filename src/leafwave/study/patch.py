@@ -1,0 +1,40 @@
+"""Figure 1 of Laparra et al.: one subband patch, and its fits across the grid."""
+
+import numpy as np
+
+from leafwave.metrics import rmse
+from leafwave.noise import Noise
+from leafwave.study.store import Row, load_arrays, save_arrays
+from leafwave.svr.search import Search, to_patches
+from leafwave.svr.selection import Divergence
+from leafwave.svr.solver import fit
+from leafwave.transforms.steerable import spectrum_of, steerable_pyramid
+
+_LAYER = 1  # the finest oriented scale
+_ENERGY_QUANTILE = 0.97
+
+
+def fit_patch(noisy: str, fits: str, options: Row) -> None:
+    """The ends and middle of the tau and width grids, at the largest C."""
+    copies = load_arrays(noisy)
+    image, noise = copies["noisy"][0], Noise(copies["about"]["sigma"])
+    pyramid = steerable_pyramid(image.shape)
+    clean, observed = (
+        np.concatenate([to_patches(band) for band in pyramid.layers[_LAYER].analyse(spectrum)])
+        for spectrum in map(spectrum_of, (copies["clean"], image))
+    )
+    # A patch with clear structure, but not so strong that its noise is invisible.
+    index = np.argsort(np.sum(clean**2, axis=(1, 2)))[int(_ENERGY_QUANTILE * len(clean))]
+    band_sigma = float(pyramid.band_sigmas(noise)[_LAYER][0])
+    taus, widths = (
+        [grid[0], grid[(len(grid) - 1) // 2], grid[-1]] for grid in (options["taus"], options["widths"])
+    )
+    search = Search(taus, widths, options["penalties"][-1:], options["highpass"])
+    divergence = Divergence(noise, options["pair_reach"])
+    cells, fitted = [], []
+    for point, removed in search.removed_noise(image, noise):
+        fitted.append(fit(observed[[index]], point.width, point.tau * band_sigma, point.C)[0])
+        error = rmse(clean[index], fitted[-1])
+        cells.append({**point._asdict(), "kld": divergence(removed), "rmse": error})
+    about = copies["about"] | {"cells": cells}
+    save_arrays(fits, about, clean=clean[index], noisy=observed[index], fitted=fitted)

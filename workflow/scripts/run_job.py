@@ -1,0 +1,3 @@
+from leafwave.study.runner import run_job
+
+run_job(snakemake)
