@@ -1,16 +1,13 @@
 """Support vector regression in a steerable pyramid, chosen by KLD (Laparra et al. 2008)."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from leafwave.noise import Noise
 from leafwave.svr.search import PENALTIES, TAUS, WIDTHS, Point, Search
-from leafwave.svr.selection import PAIR_REACH, Divergence, sample_of_tiles, with_noise_overlap
-
-# Up to 512x512, the search sees the whole image.
-MOST_PIXELS_SEARCHED = 2**18
+from leafwave.svr.selection import PAIR_REACH, Divergence, narrowed_on_sample, with_noise_overlap
 
 Observer = Callable[[Point, float, np.ndarray], None]
 
@@ -48,16 +45,11 @@ def svm(
     kld, point, removed = best
     parameters = {**point._asdict(), "kld": kld}
     if highpass not in ("zero", "keep") if safeguard is None else safeguard:
-        _, _, overlap = next(with_noise_overlap(search.only(point), image, noise))
+        chosen = partial(search.only(point).removed_noise, noise=noise)
+        _, _, overlap = next(with_noise_overlap(chosen, image, noise))
         power = np.mean(np.square(removed), dtype=float)
         parameters["share"] = float(np.clip(overlap / power, 0, 1)) if power else 0.0
     return image - parameters.get("share", 1) * removed, parameters
 
 
-def choose_on_sample(image: np.ndarray, noise: Noise, **options: Any) -> dict[str, Any]:
-    """For a large image, the one-point grid that the search picks on a sample of tiles."""
-    if image.size <= MOST_PIXELS_SEARCHED:
-        return {}
-    sampled = options | {"safeguard": False, "observer": None}
-    _, chosen = svm(sample_of_tiles(image), noise, **sampled)
-    return {"taus": [chosen["tau"]], "widths": [chosen["width"]], "penalties": [chosen["C"]]}
+choose_on_sample = partial(narrowed_on_sample, svm)

@@ -1,19 +1,22 @@
 """Criteria that judge an estimate by the noise that it removed, without the clean image."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtr
 
 from leafwave.errors import InputError
 from leafwave.noise import Noise
-from leafwave.svr.search import Point, Search
+from leafwave.svr.search import Point
 
 BINS = 16
 PAIR_REACH = 2
 _RANGE_IN_SIGMAS = 4
 _PSEUDO_COUNT = 0.5
 _PROBE_STEP = 0.1
+# Up to 512x512, a search sees the whole image.
+MOST_PIXELS_SEARCHED = 2**18
 
 
 def pair_histogram(field: np.ndarray, sigma: float, reach: int) -> np.ndarray:
@@ -56,7 +59,9 @@ def variance_mismatch(removed: np.ndarray, noise: Noise) -> float:
 
 
 def with_noise_overlap(
-    search: Search, image: np.ndarray, noise: Noise
+    search: Callable[[np.ndarray], Iterator[tuple[Point, np.ndarray]]],
+    image: np.ndarray,
+    noise: Noise,
 ) -> Iterator[tuple[Point, np.ndarray, float]]:
     """The search, with an estimate of E[removed noise x true noise] at each point.
 
@@ -64,17 +69,25 @@ def with_noise_overlap(
     """
     # Turned half a turn, a noise sample keeps its spectrum but cannot be the image's own noise.
     probe = noise.field(image.shape)[::-1, ::-1]
-    perturbed = search.removed_noise(image + _PROBE_STEP * probe, noise)
+    perturbed = search(image + _PROBE_STEP * probe)
     normaliser = noise.sigma**2 / (_PROBE_STEP * np.sum(probe**2))
-    for (point, removed), (_, moved) in zip(
-        search.removed_noise(image, noise), perturbed, strict=True
-    ):
+    for (point, removed), (_, moved) in zip(search(image), perturbed, strict=True):
         yield point, removed, float(np.sum(probe * (moved - removed)) * normaliser)
 
 
 def stein_risk(removed: np.ndarray, overlap: float, noise: Noise) -> float:
     """SURE: an unbiased estimate of the mean squared error."""
     return float(np.mean(np.square(removed), dtype=float)) - 2 * overlap + noise.sigma**2
+
+
+def narrowed_on_sample(
+    denoiser: Callable[..., Any], image: np.ndarray, noise: Noise, **options: Any
+) -> dict[str, Any]:
+    """For a large image, the one-point grid that `denoiser` picks on a sample of tiles."""
+    if image.size <= MOST_PIXELS_SEARCHED:
+        return {}
+    _, chosen = denoiser(sample_of_tiles(image), noise, **options)
+    return {"taus": [chosen["tau"]], "widths": [chosen["width"]], "penalties": [chosen["C"]]}
 
 
 def sample_of_tiles(image: np.ndarray, side: int = 128, count: int = 3) -> np.ndarray:
