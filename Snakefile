@@ -16,16 +16,18 @@ include: "workflow/rules/gousseau2005.smk"
 include: "workflow/rules/laparra2008.smk"
 include: "workflow/rules/claims.smk"
 include: "workflow/rules/beyond_svm.smk"
+include: "workflow/rules/beyond_scaling.smk"
+include: "workflow/rules/leafnet.smk"
 include: "workflow/rules/page.smk"
 
 
 rule all:
+    default_target: True
     input:
         "results/index.html",
         "results/replication.md",
         "results/timings.csv",
         expand("results/denoised/{image}", image=STUDY.displayed),
-    default_target: True
 
 
 rule papers:

@@ -9,7 +9,8 @@ from snakemake.exceptions import WorkflowError
 
 from leafwave.denoisers.catalog import CATALOG
 from leafwave.errors import InputError
-from leafwave.study.plan import Study, number_label
+from leafwave.study.names import number_label
+from leafwave.study.plan import Study
 from leafwave.study.staleness import job
 
 try:
@@ -42,7 +43,12 @@ onstart:
 def reported(stem, suffix):
     """An output that `snakemake --report` shows, with its caption from workflow/report."""
     section, name = stem.split("/")
-    return report(f"results/{stem}.{suffix}", caption=caption_file(stem), category=section, labels={"name": name})
+    return report(
+        f"results/{stem}.{suffix}",
+        caption=caption_file(stem),
+        category=section,
+        labels={"name": name},
+    )
 
 
 def caption_file(stem):

@@ -21,8 +21,8 @@ rule synthesize_leaves:
         mem_mb=500,
     params:
         job=job("study.simulations.synthesize_leaves"),
-        count=GOUSSEAU.simulations,
-        size=GOUSSEAU.size,
+        simulations=GOUSSEAU.simulations,
+        side=GOUSSEAU.size,
         radii=GOUSSEAU.radii,
         seed=STUDY.seed,
     script:
@@ -87,7 +87,14 @@ rule sweep_oracles:
 
 rule collect_curves:
     input:
-        sweeps=expand("results/sweeps/{image}/{sigma}.json", image=STUDY.images, sigma=["curve", *(number_label(s) for s in STUDY.sigmas if s not in GOUSSEAU.curve_sigmas)]),
+        sweeps=expand(
+            "results/sweeps/{image}/{sigma}.json",
+            image=STUDY.images,
+            sigma=[
+                "curve",
+                *(number_label(s) for s in STUDY.sigmas if s not in GOUSSEAU.curve_sigmas),
+            ],
+        ),
     output:
         table="results/gousseau2005/curves.csv",
     log:

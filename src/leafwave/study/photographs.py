@@ -53,7 +53,7 @@ def trace_contrast(prepared: str, trace: str, seed: int, cutoff: tuple[int, int]
         alphas=alphas,
         Cs=Cs,
         excess=contrast(alphas, Cs[:, None]) - contrast(*path[-1]),
-        path=path,
+        descent=path,
         x=x,
         mode=np.copysign(nonzero_mode(np.abs(x), 1, rule["sigma"])[0], x),
         thresholded=sdl_threshold(x, 1, rule["sigma"], q),
@@ -61,7 +61,13 @@ def trace_contrast(prepared: str, trace: str, seed: int, cutoff: tuple[int, int]
 
 
 def denoise_photograph(
-    source: Row, views: str, table: str, repeats: int, seed: int, levels: int, cutoff: tuple[int, int]
+    source: Row,
+    views: str,
+    table: str,
+    repeats: int,
+    seed: int,
+    levels: int,
+    cutoff: tuple[int, int],
 ) -> None:
     """Translation-invariant SDL and oracle hard thresholding, scored overall and where flat."""
     grey, steps = read_grey(source["path"])

@@ -12,17 +12,13 @@ from leafwave.denoisers.catalog import CATALOG, find_method
 from leafwave.errors import InputError, unknown
 from leafwave.study.config import Config, MethodEntry, parse_config
 from leafwave.study.custom import load_function
+from leafwave.study.names import path_key
 from leafwave.study.published import MARGINAL_METHODS, PAPER_METHODS
-from leafwave.study.sources import Source, find_sources, free_images, path_key
+from leafwave.study.sources import Source, find_sources, free_images
 from leafwave.study.staleness import file_hash, source_hash
 
 NOISES = ("gaussian", "uniform", "laplacian", "correlated", "striped", "poisson-gaussian")
 _MOST_EXPERIMENT_IMAGES = 3
-
-
-def number_label(value: float) -> str:
-    """One spelling for a number in a path: 10 and 10.0 are both "10"."""
-    return repr(float(value)).removesuffix(".0")
 
 
 @contextmanager
@@ -72,7 +68,9 @@ class Study:
         self.paper_methods = [name for name in PAPER_METHODS if name in named]
         # Whatever is slow or optional is timed only on request.
         on_request = {"bm3d"} if "svm" in named else {"bm3d", "svm", "svm-wiener"}
-        self.timed_methods = [n for n in CATALOG if n in named or n not in on_request] + custom_names
+        self.timed_methods = [
+            n for n in CATALOG if n in named or n not in on_request
+        ] + custom_names
         self.noises = self._noises()
 
     def families(self, methods: Iterable[str]) -> list[str]:
@@ -130,9 +128,15 @@ class Study:
             if name in NOISES:
                 noises[name] = None
             elif path.is_file():
-                noises[path_key(name)] = {"path": str(path), "sha256": file_hash(path)}
+                noises[path_key(name)] = {
+                    "name": name,
+                    "path": str(path),
+                    "sha256": file_hash(path),
+                }
             else:
-                raise InputError(f"config experiments.noises: {unknown('noise or file', name, NOISES)}")
+                raise InputError(
+                    f"config experiments.noises: {unknown('noise or file', name, NOISES)}"
+                )
         return noises
 
 

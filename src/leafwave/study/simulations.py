@@ -18,17 +18,17 @@ def draw_examples(examples: str, seed: int) -> None:
 
 
 def synthesize_leaves(
-    energies: str, alpha: float, count: int, size: int, radii: tuple[float, float], seed: int
+    energies: str, alpha: float, simulations: int, side: int, radii: tuple[float, float], seed: int
 ) -> None:
     """With image coefficients w and unit noise n, keep the means of w^2, 2wn and n^2 by level."""
     moments = []
-    for index in range(count):
+    for index in range(simulations):
         rng = generator(seed, "leaves", alpha, index)
-        image = dead_leaves(size, alpha, r_min=radii[0], r_max=radii[1], seed=rng)
+        image = dead_leaves(side, alpha, r_min=radii[0], r_max=radii[1], seed=rng)
         signal, noise = map(detail_coefficients, (image, rng.standard_normal(image.shape)))
         pairs = zip(signal, noise, strict=True)
         moments.append([[np.mean(w * w), 2 * np.mean(w * n), np.mean(n * n)] for w, n in pairs])
-    about = {"alpha": alpha, "size": size, "r_min": radii[0], "r_max": radii[1]}
+    about = {"alpha": alpha, "size": side, "r_min": radii[0], "r_max": radii[1]}
     save_arrays(energies, about, moments=moments, counts=[level.size for level in signal])
 
 
@@ -49,6 +49,11 @@ def simulated_estimates(
             for index, mean_squares in enumerate(batch["moments"] @ [1, unit, unit**2]):
                 contrast = Contrast(Energies(mean_squares, batch["counts"], shape), unit, cutoff)
                 alpha, C = contrast.minimum()
-                found = {"sigma": sigma, "repeat": index, "estimated_alpha": alpha, "estimated_C": C}
+                found = {
+                    "sigma": sigma,
+                    "repeat": index,
+                    "estimated_alpha": alpha,
+                    "estimated_C": C,
+                }
                 rows.append(batch["about"] | found)
     return pd.DataFrame(rows)

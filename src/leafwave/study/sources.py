@@ -1,6 +1,5 @@
 """From the config's image entries to named files."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from leafwave.errors import InputError, unknown
 from leafwave.images.listing import FORMATS, IMAGE_SUFFIXES, list_images
+from leafwave.study.names import path_key
 from leafwave.study.published import PAPER_IMAGES
 from leafwave.study.staleness import file_hash
 
@@ -51,12 +51,6 @@ class Source:
         }
 
 
-def path_key(name: str) -> str:
-    """A folder name that is safe for Snakemake and the shell. Ordinary names stay as they are."""
-    safe = re.sub(r"[^A-Za-z0-9._-]|^[.-]", "_", name)[:80]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
-
-
 def free_images(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in list_images(folder)}
 
@@ -75,7 +69,9 @@ def find_sources(
         path = free.get(builtin, path)
     files = _files_at(path, [*PAPER_IMAGES, *free])
     if name and path.is_dir():
-        raise InputError(f"{location} is a folder, whose images are named by their files; drop name")
+        raise InputError(
+            f"{location} is a folder, whose images are named by their files; drop name"
+        )
     # Relative where possible, so that moving the project's folder reruns nothing.
     files = [f.relative_to(Path.cwd()) if f.is_relative_to(Path.cwd()) else f for f in files]
     return [Source(name or file.stem, file, file_hash(file), crop or "centre") for file in files]

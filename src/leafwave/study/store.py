@@ -60,3 +60,8 @@ def load_table(path: str) -> "pd.DataFrame":
 
     text = {"image": str, "method": str}
     return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+
+
+def paper_names(prepared: Iterable[str]) -> dict[str, str]:
+    """For each prepared image that can be compared with the paper, the paper's name for it."""
+    return {about["name"]: about["paper"] for about in map(load_about, prepared) if about["paper"]}

@@ -24,7 +24,9 @@ def denoise_family(noisy: str, trial: str, timing: str, options: dict[str, Row])
     denoisers: dict[str, Denoiser] = {}
     for method, chosen in options.items():
         # Loads compiled code and models, which is no part of the time that is reported.
-        restore(copies["noisy"][0, :16, :16], method, copies["about"]["sigma"], **PROTOCOL, **chosen)
+        restore(
+            copies["noisy"][0, :16, :16], method, copies["about"]["sigma"], **PROTOCOL, **chosen
+        )
         denoisers[method] = partial(run_protocol, method, chosen, copies["clean"])
     _save_trials(copies, denoisers, trial, timing)
 
@@ -52,7 +54,7 @@ def run_protocol(
     errors = []
 
     def note_error(point: object, kld: float, removed: np.ndarray) -> None:
-        if removed.shape == image.shape:
+        if removed.shape == image.shape:  # not a tile or a sample of a large image
             errors.append(rmse(clean, image - removed))
 
     watch: Row = {"observer": note_error} if method == "svm" else {}

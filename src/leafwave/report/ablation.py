@@ -1,0 +1,78 @@
+"""What the SVM contributes."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from leafwave.report import style
+from leafwave.report.labels import method_label
+from leafwave.study.store import load_rows, save_table, save_text
+
+_KERNELS = {"none": "No kernel", "rbf": "The paper's RBF", "oriented": "Oriented"}
+_SELECTIONS = {"kld": "KLD", "variance": "Residual variance", "sure": "SURE", "oracle": "Oracle"}
+
+
+def plot_svm_ablation(
+    grids: list[str], trials: list[str], table: str, findings: str, png: str
+) -> None:
+    rows = load_rows(grids)
+    save_table(table, rows)
+    chosen = rows.dropna(subset="selection")
+    means = chosen.groupby(["kernel", "selection"])[["psnr", "wiener_psnr"]].mean()
+    references = load_rows(trials).query("repeat == 0").groupby("method")["psnr"].mean()
+
+    drawing = style.figure(6.2)
+    top, bottom = drawing.subfigures(2, 1)
+    images = rows[rows["kernel"] == "rbf"].groupby("image")
+    axes = top.subplots(1, len(images), squeeze=False, sharex=True)[0]
+    for panel, (name, grid) in zip(axes, images, strict=True):
+        _plot_grid(panel, grid)
+        panel.set(title=style.plain(name), xlabel="KLD (nats)")
+    axes[0].set_ylabel(f"True {style.RMSE_AXIS}")
+    top.legend(
+        *axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=6, columnspacing=1
+    )
+
+    axes = bottom.subplots(1, 2, sharey=True)
+    for panel, column, title in zip(
+        axes, means, ("SVM alone", "With the Wiener pass"), strict=True
+    ):
+        for index, (selection, label) in enumerate(_SELECTIONS.items()):
+            values = means[column].xs(selection, level="selection")[list(_KERNELS)]
+            places = np.arange(len(_KERNELS)) + 0.14 * (index - 1.5)
+            panel.plot(places, values, style.MARKERS[index], markersize=5.5, label=label)
+        for (method, value), dashes in zip(references.items(), ("--", ":"), strict=True):
+            panel.axhline(value, color=style.GREY, linestyle=dashes, label=method_label(method))
+        panel.set_xticks(range(len(_KERNELS)), _KERNELS.values())
+        panel.set(title=title, xlim=(-0.5, 2.5))
+    axes[0].set_ylabel(f"Mean PSNR at σ = {rows['sigma'][0]:g} (dB)")
+    bottom.legend(
+        *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6, columnspacing=1
+    )
+    style.save(drawing, png)
+    save_text(findings, _findings(means["psnr"], references))
+
+
+def _plot_grid(panel: Axes, grid: pd.DataFrame) -> None:
+    for index, (width, points) in enumerate(grid[grid["selection"].isna()].groupby("width")):
+        marker = style.MARKERS[index % len(style.MARKERS)]
+        panel.loglog(
+            points["kld"], points["rmse"], marker, markersize=2.5, label=f"Width {width:g}"
+        )
+    choice = grid[grid["selection"] == "kld"]
+    panel.plot(choice["kld"], choice["rmse"], "ko", mfc="none", markersize=9, label="Least KLD")
+    for which in ("major", "minor"):
+        getattr(panel.yaxis, f"set_{which}_formatter")("{x:g}")
+
+
+def _findings(psnr: pd.Series, references: pd.Series) -> str:
+    kernel = psnr.xs("oracle", level="selection") - psnr["none", "oracle"]
+    loss = psnr["rbf", "oracle"] - psnr["rbf"]
+    return (
+        f"At its best grid point, the paper's RBF kernel adds {kernel['rbf']:+.2f} dB to no kernel, "
+        f"and the oriented kernel {kernel['oriented']:+.2f} dB. "
+        f"Against the oracle, choosing by KLD loses {loss['kld']:.2f} dB, by residual variance "
+        f"{loss['variance']:.2f} dB and by SURE {loss['sure']:.2f} dB. "
+        f"Relative to GSM, the paper's SVM stands at {psnr['rbf', 'kld'] - references['gsm']:+.2f} dB "
+        f"and svm-wiener at {references['svm-wiener'] - references['gsm']:+.2f} dB.\n"
+    )

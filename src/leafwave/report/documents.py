@@ -1,0 +1,34 @@
+"""What the page and the write-up share."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from leafwave.study.store import load_table
+
+
+def claim_rows(claims: str) -> list[dict[str, Any]]:
+    """The claims, each with its figure and interval as text."""
+    rows = load_table(claims).fillna({"note": "", "cases": ""}).to_dict("records")
+    for row in rows:
+        digits = 3 if "SSIM" in row["quantity"] or "median" in row["quantity"] else 2
+        sign = "" if row["quantity"].startswith(("share", "largest")) else "+"
+        value, low, high = (f"{row[key]:{sign}.{digits}f}" for key in ("ours", "low", "high"))
+        row["figure"] = "" if math.isnan(row["ours"]) else value
+        row["interval"] = "" if math.isnan(row["low"]) else f"{low} to {high}"
+    return rows
+
+
+def render(template: Path, **values: Any) -> str:
+    """HTML templates escape every value."""
+    environment = Environment(
+        loader=FileSystemLoader(template.parent),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return environment.get_template(template.name).render(**values)

@@ -1,0 +1,58 @@
+"""What the SVM contributes: three kernels, four ways to choose, with and without a Wiener pass."""
+
+from functools import partial
+
+import numpy as np
+
+from leafwave.denoisers.wiener import wiener_pass
+from leafwave.metrics import psnr, rmse
+from leafwave.noise import Noise
+from leafwave.study.store import Row, load_arrays, save_rows
+from leafwave.svr.search import Search
+from leafwave.svr.selection import Divergence, stein_risk, variance_mismatch, with_noise_overlap
+
+# Each selection takes the grid point with the least value in its column.
+SELECTIONS = {"kld": "kld", "variance": "mismatch", "sure": "risk", "oracle": "rmse"}
+NO_KERNEL = 0.01
+
+
+def ablate_svm(noisy: str, rows: str, options: Row) -> None:
+    copies = load_arrays(noisy)
+    found = ablation(copies["clean"], copies["noisy"][0], copies["about"]["sigma"], options)
+    save_rows(rows, [copies["about"] | row for row in found])
+
+
+def ablation(clean: np.ndarray, noisy: np.ndarray, sigma: float, options: Row) -> list[Row]:
+    """A row for each kernel and grid point, then one with a `selection` for each choice.
+
+    The oriented kernel is searched at the grid's widths from 1, and at its largest C.
+    """
+    taus, widths, penalties, highpass = (
+        options[k] for k in ("taus", "widths", "penalties", "highpass")
+    )
+    long_widths = [width for width in widths if width >= 1] or widths
+    searches = {
+        "none": Search(taus, [NO_KERNEL], penalties, highpass),
+        "rbf": Search(taus, widths, penalties, highpass),
+        "oriented": Search(taus, long_widths, [max(penalties)], highpass, oriented=True),
+    }
+    noise = Noise(sigma)
+    divergence = Divergence(noise, options["pair_reach"])
+    rows = []
+    for kernel, search in searches.items():
+        best: dict[str, tuple[Row, np.ndarray]] = {}
+        candidates = with_noise_overlap(partial(search.removed_noise, noise=noise), noisy, noise)
+        for point, removed, overlap in candidates:
+            estimate = noisy - removed
+            row = {"kernel": kernel, **point._asdict(), "kld": divergence(removed)}
+            row |= {"mismatch": variance_mismatch(removed, noise)}
+            row |= {"risk": stein_risk(removed, overlap, noise), "rmse": rmse(clean, estimate)}
+            rows.append(row)
+            for selection, column in SELECTIONS.items():
+                if selection not in best or row[column] <= best[selection][0][column]:
+                    best[selection] = row, estimate
+        for selection, (row, estimate) in best.items():
+            refined = wiener_pass(noisy, estimate, noise)
+            quality = {"psnr": psnr(clean, estimate), "wiener_psnr": psnr(clean, refined)}
+            rows.append(row | {"selection": selection} | quality)
+    return rows
