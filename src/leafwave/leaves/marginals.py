@@ -31,7 +31,7 @@ class Marginals(NamedTuple):
     survival: np.ndarray
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: str | Path) -> Self:
         with np.load(path, allow_pickle=False) as arrays:
             return cls(**arrays)
 
@@ -87,7 +87,7 @@ def exact_variance(different_leaves: Callable[[np.ndarray], np.ndarray], level: 
     """
     low, high = _autocorrelations(level)
     lags = np.arange(len(low))
-    nodes = np.geomspace(1, 1.5 * len(lags), 1000)
+    nodes = np.geomspace(1, 1.5 * len(lags), 500)
     apart = np.interp(np.hypot(lags[:, None], lags), nodes, different_leaves(nodes), left=0)
     total = 2 * low @ apart @ high + high @ apart @ high
     return float(-total / 3 / 12 / 4 ** (level - 1))
