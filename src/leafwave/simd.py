@@ -10,11 +10,13 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 16
+# Calls omit the first argument of an intrinsic, which its declared type does not say.
+intrinsic: Any = extending.intrinsic
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 
@@ -173,7 +175,7 @@ def _split_power(typing: Any, exponent: Any) -> Any:
 
 @njit(inline="always")
 def exp2(exponent: Any) -> Any:
-    """2^exponent in single precision, for exponent <= 0, to a relative 1e-5. It is floored at 2^-60."""
+    """2^exponent in single precision, to a relative 1e-5, for exponents clipped to -60..0."""
     power, x = _split_power(maximum(exponent, -60.0))
     # Chebyshev interpolation of 2^x on [-1, 0].
     return power * (0.9999980 + x * (0.6930489 + x * (0.2394306 + x * (0.0532131 + x * 0.0068352))))

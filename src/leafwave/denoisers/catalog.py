@@ -74,7 +74,7 @@ CATALOG = {
     ),
 }
 
-DEFAULT_METHOD = "gsm"
+DEFAULT_METHOD = "leafnet"
 # The best method that learns the noise's covariance from a sample.
 DEFAULT_FOR_NOISE_SAMPLE = "gsm"
 

@@ -30,7 +30,7 @@ def checked_array(values: ArrayLike, name: str = "the image") -> np.ndarray:
 def as_frames(array: np.ndarray, channel_axis: int | None) -> np.ndarray:
     """A view with axes (..., channel, row, column).
 
-    Without `channel_axis`, a last axis of 3 or 4 is colour, and its alpha is left out.
+    Without `channel_axis`, a last axis of 1 is grey, and one of 3 or 4 is colour, less its alpha.
     """
     if channel_axis is None:
         if has_colour_axis(array):
@@ -47,7 +47,7 @@ def as_frames(array: np.ndarray, channel_axis: int | None) -> np.ndarray:
 
 
 def has_colour_axis(array: np.ndarray) -> bool:
-    return array.ndim >= 3 and array.shape[-1] in (3, 4)
+    return array.ndim >= 3 and array.shape[-1] in (1, 3, 4)
 
 
 def mix(channels: np.ndarray | list[np.ndarray], weights: np.ndarray) -> np.ndarray:

@@ -1,11 +1,13 @@
-"""An exact active-set solver, for kernels too ill-conditioned for an iteration to certify.
+"""The SVR's exact solver.
 
-Each a_i is zero, at a bound +-C, or free; a free one puts its fit on the edge of the tube. The
-solver keeps a triangular square root B of K's inverse on the free set (B K B' = I), and updates it as one
-index enters or leaves. It stops when no a_i violates the optimality conditions. From one epsilon
-to the next the set and B carry over, so a step along the grid costs only the changes.
+Wide kernels are so ill-conditioned that first-order iterations stall far from the optimum with
+tiny residuals. So this is an active-set method. Each a_i is zero, at a bound +-C, or free, which
+puts its fit on the edge of the tube. A triangular B with B K B' = I on the free set is updated as
+one index enters or leaves, until no a_i violates the optimality conditions. From one epsilon to
+the next the set and B carry over, so a step along the grid costs only the changes. On the free
+set, signs are folded into K, so that each magnitude |a_i| lies in [0, C].
 
-On the free set, signs are folded into K, so that each magnitude |a_i| lies in [0, C].
+Kernels near the identity take a contraction instead, which is cheaper and as certain.
 """
 
 from typing import Any, NamedTuple
