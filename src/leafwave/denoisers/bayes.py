@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaincc, gammaln
 
-from leafwave.denoisers.posterior import GRID, STEP, posterior_mean
+from leafwave.denoisers.posterior import UPPER_EDGES, posterior_mean
 from leafwave.noise import Noise
 from leafwave.transforms.wavelet import Basis
 
@@ -27,8 +27,7 @@ def fit_laplacian(band: np.ndarray, sigma: float) -> tuple[float, float]:
 
 def laplacian_rule(band: np.ndarray, sigma: float) -> np.ndarray:
     scale, exponent = fit_laplacian(band, sigma)
-    upper_edges = GRID[GRID >= 0] + STEP / 2
-    beyond = gammaincc(1 / exponent, (upper_edges / scale) ** exponent)
+    beyond = gammaincc(1 / exponent, (UPPER_EDGES / scale) ** exponent)
     # Rounding can lose a very wide prior's mass, and a floor keeps outliers possible.
     side = np.maximum(-np.diff(beyond) / 2, 1e-30)
     return posterior_mean(band, sigma, np.concatenate([side[::-1], [1 - beyond[0]], side]))

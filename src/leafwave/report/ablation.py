@@ -22,7 +22,7 @@ def plot_svm_ablation(
     references = load_rows(trials).query("repeat == 0").groupby("method")["psnr"].mean()
 
     drawing = style.figure(6.2)
-    top, bottom = drawing.subfigures(2, 1)
+    top, bottom = drawing.subfigures(2, 1, squeeze=False).flat
     images = rows[rows["kernel"] == "rbf"].groupby("image")
     axes = top.subplots(1, len(images), squeeze=False, sharex=True)[0]
     for panel, (name, grid) in zip(axes, images, strict=True):
@@ -68,11 +68,12 @@ def _plot_grid(panel: Axes, grid: pd.DataFrame) -> None:
 def _findings(psnr: pd.Series, references: pd.Series) -> str:
     kernel = psnr.xs("oracle", level="selection") - psnr["none", "oracle"]
     loss = psnr["rbf", "oracle"] - psnr["rbf"]
+    over_gsm = references - references["gsm"]
     return (
-        f"At its best grid point, the paper's RBF kernel adds {kernel['rbf']:+.2f} dB to no kernel, "
-        f"and the oriented kernel {kernel['oriented']:+.2f} dB. "
-        f"Against the oracle, choosing by KLD loses {loss['kld']:.2f} dB, by residual variance "
-        f"{loss['variance']:.2f} dB and by SURE {loss['sure']:.2f} dB. "
-        f"Relative to GSM, the paper's SVM stands at {psnr['rbf', 'kld'] - references['gsm']:+.2f} dB "
-        f"and svm-wiener at {references['svm-wiener'] - references['gsm']:+.2f} dB.\n"
+        f"At its best grid point, the paper's RBF kernel adds {kernel['rbf']:+.2f} dB to no "
+        f"kernel, and the oriented kernel {kernel['oriented']:+.2f} dB. Against the oracle, "
+        f"choosing by KLD loses {loss['kld']:.2f} dB, by residual variance "
+        f"{loss['variance']:.2f} dB and by SURE {loss['sure']:.2f} dB. Relative to GSM, the "
+        f"paper's SVM stands at {psnr['rbf', 'kld'] - references['gsm']:+.2f} dB and svm-wiener "
+        f"at {over_gsm['svm-wiener']:+.2f} dB.\n"
     )

@@ -32,7 +32,11 @@ def plot_contrast(trace: str, png: str) -> None:
     lines = left.contour(
         saved["alphas"], saved["Cs"], saved["excess"], heights, colors=style.GREY, linewidths=0.6
     )
-    left.clabel(lines, [h for h in lines.levels if h >= 0.1], fmt="%g", fontsize=6.5)
+    row = saved["excess"][-20]
+    rising = np.argmin(row) + np.arange(len(row) - np.argmin(row))
+    labelled = [h for h in heights if max(row.min(), 0.2) < h < row[-1]]
+    places = np.interp(labelled, row[rising], saved["alphas"][rising])
+    left.clabel(lines, fmt="%g", fontsize=6.5, manual=[(x, saved["Cs"][-20]) for x in places])
     left.plot(*path.T, "*-", color=style.BLUE, markersize=6, linewidth=0.8, label="Descent")
     found = rf"$\hat\alpha$ = {path[-1, 0]:.2f}, $\hat C$ = {path[-1, 1]:.2f}"
     left.plot(*path[-1], "o", color=style.RED, markersize=6, label=found)
@@ -40,7 +44,9 @@ def plot_contrast(trace: str, png: str) -> None:
     left.set(
         xlabel="α", ylabel="C", title=f"Contrast above its minimum: {name}, σ = {about['sigma']}"
     )
-    left.legend(loc="upper right", frameon=True, framealpha=1, edgecolor="none")
+    left.legend(
+        loc="center right", bbox_to_anchor=(1, 0.62), frameon=True, framealpha=1, edgecolor="none"
+    )
 
     x, thresholded = saved["x"], saved["thresholded"]
     right.plot(x, x, ":", color=style.GREY, label="$x$")
@@ -96,9 +102,9 @@ def plot_curves(curves: str, png: str) -> None:
         )
         upper.tick_params(labelbottom=False)
         for method, (label, colour, marker, dashes) in _CURVES.items():
-            look = {"color": colour, "marker": marker, "linestyle": dashes, "markersize": 3}
-            upper.plot(table[method], label=label, linewidth=1, **look)
-            lower.plot(100 * (table[method] / table["oracle-hard"] - 1), linewidth=1, **look)
+            excess = 100 * (table[method] / table["oracle-hard"] - 1)
+            for panel, values in ((upper, table[method]), (lower, excess)):
+                panel.plot(values, marker + dashes, color=colour, label=label, lw=1, markersize=3)
         if column == 0:
             upper.set_ylabel(style.RMSE_AXIS)
             lower.set_ylabel("Over oracle hard (%)")

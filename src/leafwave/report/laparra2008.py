@@ -12,7 +12,7 @@ def plot_patch(fits: str, png: str) -> None:
     about = saved["about"]
     taus, widths = (sorted({cell[key] for cell in about["cells"]}) for key in ("tau", "width"))
     drawing = style.figure(5.6)
-    left, right = drawing.subfigures(1, 2, width_ratios=[1.1, 3])
+    left, right = drawing.subfigures(1, 2, width_ratios=[1.1, 3], squeeze=False)[0]
     limits = 0, np.abs(saved["noisy"]).max()
     clean, noisy, bar = left.subplots(3, 1, height_ratios=[1, 1, 0.07])
     style.show_image(clean, np.abs(saved["clean"]), f"Clean: {style.plain(about['image'])}", limits)
@@ -71,7 +71,7 @@ def plot_algorithm(png: str) -> None:
 def plot_comparison(noisy: str, trials: list[str], png: str, methods: list[str]) -> None:
     copies = load_arrays(noisy)
     about = copies["about"]
-    pictures = {}
+    pictures: dict[str, tuple[np.ndarray, str]] = {}
     for trial in map(load_arrays, trials):
         for row, estimate in zip(trial["about"], trial["estimates"], strict=True):
             label = style.plain(method_label(row["method"]))

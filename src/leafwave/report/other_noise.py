@@ -1,5 +1,7 @@
 """The SVM and GSM under other noise."""
 
+from typing import Any
+
 import numpy as np
 
 from leafwave.report import style
@@ -23,7 +25,12 @@ def plot_other_noise(results: list[str], table: str, findings: str, png: str) ->
     )
     places = np.arange(len(errors))
     for offset, (method, (label, colour, hatch)) in enumerate(_BARS.items()):
-        look = {"color": colour, "hatch": hatch, "edgecolor": "white", "label": label}
+        look: dict[str, Any] = {
+            "color": colour,
+            "hatch": hatch,
+            "edgecolor": "white",
+            "label": label,
+        }
         axes.bar_label(
             axes.bar(places + 0.2 * offset - 0.3, errors[method], 0.2, **look), fmt="%.1f", size=7
         )

@@ -90,7 +90,8 @@ def _embedded(png: Path) -> str:
 def _views(metrics: pd.DataFrame, folders: list[str]) -> list[dict[str, Any]]:
     """The first repeat's pictures, for as many images as fit in VIEWER_BYTES."""
     by_key = {Path(folder).name: folder for folder in folders}
-    views, size = [], 0
+    views: list[dict[str, Any]] = []
+    size = 0
     for image, rows in metrics[metrics["repeat"] == 0].groupby("image"):
         if (folder := by_key.get(path_key(image))) is None:
             continue

@@ -1,5 +1,7 @@
 """Quality against time, for every method."""
 
+from typing import Any
+
 import numpy as np
 
 from leafwave.denoisers.catalog import CATALOG
@@ -43,7 +45,7 @@ def plot_quality_time(trials: list[str], timings: list[str], findings: str, png:
             (np.abs(spots[index] - spots[index - 1]) < [0.15, 0.035]).all()
         )
         left = crowded and not left
-        place = {
+        place: dict[str, Any] = {
             "xytext": (-6 if left else 6, 0),
             "ha": "right" if left else "left",
             "va": "center",

@@ -57,7 +57,7 @@ class Claim(NamedTuple):
 def judge(evidence: Evidence) -> pd.DataFrame:
     rows = []
     for *statement, test in CLAIMS:
-        row = dict(zip(Claim._fields, statement, strict=False))
+        row: dict[str, object] = dict(zip(Claim._fields, statement, strict=False))
         finding = test(evidence)
         if finding is None:
             rows.append(row | {"verdict": NOT_TESTED})

@@ -11,7 +11,6 @@ from leafwave.svr.solver import fit
 from leafwave.transforms.steerable import spectrum_of, steerable_pyramid
 
 _LAYER = 1  # the finest oriented scale
-_ENERGY_QUANTILE = 0.97
 
 
 def fit_patch(noisy: str, fits: str, options: Row) -> None:
@@ -23,11 +22,13 @@ def fit_patch(noisy: str, fits: str, options: Row) -> None:
         np.concatenate([to_patches(band) for band in pyramid.layers[_LAYER].analyse(spectrum)])
         for spectrum in map(spectrum_of, (copies["clean"], image))
     )
-    # A patch with clear structure, but not so strong that its noise is invisible.
-    index = np.argsort(np.sum(clean**2, axis=(1, 2)))[int(_ENERGY_QUANTILE * len(clean))]
     band_sigma = float(pyramid.band_sigmas(noise)[_LAYER][0])
+    # The patch with the most coefficients that stand out from the noise, on the quietest ground.
+    size = np.abs(clean) / band_sigma
+    index = np.argmax(np.sum(size > 2.5, axis=(1, 2)) * np.mean(size < 0.5, axis=(1, 2)) ** 2)
     taus, widths = (
-        [grid[0], grid[(len(grid) - 1) // 2], grid[-1]] for grid in (options["taus"], options["widths"])
+        [grid[0], grid[(len(grid) - 1) // 2], grid[-1]]
+        for grid in (options["taus"], options["widths"])
     )
     search = Search(taus, widths, options["penalties"][-1:], options["highpass"])
     divergence = Divergence(noise, options["pair_reach"])

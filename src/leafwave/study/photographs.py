@@ -42,7 +42,7 @@ def trace_contrast(prepared: str, trace: str, seed: int, cutoff: tuple[int, int]
     noisy = noisy_copy(fit_to_levels(image["whole"], 0), SIGMA, seed, name, 0)
     contrast = Contrast(level_energies(noisy / GREY_RANGE), SIGMA / GREY_RANGE, cutoff)
     alphas, Cs = np.linspace(2, 3.5, 151), np.linspace(0.05, 1.55, 151)
-    path = contrast.descend(start=(3.0, 1.2))
+    path = contrast.descend(start=(3.2, 0.6))
     # Octave 8 is the finest level of a 512x512 image.
     rule = {"alpha": 2.8, "C": 1.0, "sigma": 0.2, "octave": 8}
     q = edge_probability(rule["alpha"], rule["C"], rule["octave"])
@@ -74,7 +74,10 @@ def denoise_photograph(
     clean = fit_to_levels(grey, levels, _LARGEST_SIDE)
     slope = gaussian_gradient_magnitude(clean, 1.5)
     steepest_nearby = maximum_filter(slope, 15)
-    flat = steepest_nearby <= np.quantile(steepest_nearby, _FLAT_SHARE)
+    # A black mask or a burnt-out sky is flat, but no part of the scene.
+    exposed = (clean > 5) & (clean < 250)
+    exposed |= not exposed.any()
+    flat = exposed & (steepest_nearby <= np.quantile(steepest_nearby[exposed], _FLAT_SHARE))
     basis = Basis(WAVELET, levels, translation_invariant=True)
     rows: list[Row] = []
     shown: dict[str, np.ndarray] = {}

@@ -72,6 +72,8 @@ class Study:
             n for n in CATALOG if n in named or n not in on_request
         ] + custom_names
         self.noises = self._noises()
+        if (sample := self.leafnet.noise_sample) and not Path(sample).expanduser().is_file():
+            raise InputError(f"config leafnet.noise_sample: no file {sample}")
 
     def families(self, methods: Iterable[str]) -> list[str]:
         """The folders under results/trials that hold these methods."""

@@ -68,7 +68,11 @@ def read_grey(path: str) -> tuple[np.ndarray, list[str]]:
     whites = [1, 255] if channels.dtype.kind == "f" else [2**depth - 1 for depth in _DEPTHS]
     white = next((white for white in whites if low >= 0 and high <= white), None)
     black, white = (0, white) if white else (low, high if high > low else low + 1)
-    steps.append("0..255 as stored" if (black, white) == (0, 255) else f"{black:g}..{white:g} scaled to 0..255")
+    steps.append(
+        "0..255 as stored"
+        if (black, white) == (0, 255)
+        else f"{black:g}..{white:g} scaled to 0..255"
+    )
     return (mix(channels, grey_weights(len(channels))) - black) * 255 / (white - black), steps
 
 
@@ -83,7 +87,7 @@ def cut(image: np.ndarray, window: list[int]) -> np.ndarray:
 
 
 def fit_to_levels(image: np.ndarray, levels: int, side: int = LARGEST_CURVE_SIDE) -> np.ndarray:
-    """The centre, with sides that 2^levels divides. A tiny image is first extended by reflection."""
+    """The centre, with sides that 2^levels divides. A tiny image is first extended."""
     smallest = max(2**levels, 16)
     image = np.pad(image, [(0, max(smallest - length, 0)) for length in image.shape], "symmetric")
     return cut(image, centre_window(image.shape, side, 2**levels))

@@ -1,5 +1,7 @@
 """The job that writes results/claims.csv."""
 
+from dataclasses import replace
+
 from leafwave.study.claims import Evidence, judge
 from leafwave.study.store import load_table, paper_names, save_table
 
@@ -14,4 +16,4 @@ def judge_claims(
     table: str,
 ) -> None:
     tables = map(load_table, (simulations, photographs, curves, flat_zones, metrics))
-    save_table(table, judge(Evidence(*tables, paper_names=paper_names(prepared))))
+    save_table(table, judge(replace(Evidence(*tables), paper_names=paper_names(prepared))))

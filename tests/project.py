@@ -1,0 +1,56 @@
+"""Running the real workflow in a scratch folder."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parents[1]
+SMALL = ROOT / "workflow/configs/small.yaml"
+
+
+class Project:
+    def __init__(self, folder, **config):
+        self.folder = folder
+        self.results = folder / "results"
+        self.environment = os.environ.copy()
+        for name in ("workflow", "profiles", "data/free"):
+            shutil.copytree(ROOT / name, folder / name)
+        shutil.copy(ROOT / "Snakefile", folder)
+        self.config = yaml.safe_load(SMALL.read_bytes())
+        self.configure(**config)
+
+    def configure(self, **changes):
+        self.config |= changes
+        (self.folder / "config.yaml").write_text(yaml.safe_dump(self.config))
+
+    def use_own_source(self):
+        """Run on a copy of the package, which the test may edit."""
+        shutil.copytree(ROOT / "src/leafwave", self.folder / "src/leafwave")
+        self.environment["PYTHONPATH"] = str(self.folder / "src")
+
+    def start(self, *arguments, cores=8):
+        return subprocess.Popen(
+            [sys.executable, "-m", "snakemake", "--cores", str(cores), *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def run(self, *arguments, cores=8, succeeds=True):
+        process = self.start(*arguments, cores=cores)
+        output = process.communicate()[0]
+        assert (process.returncode == 0) == succeeds, output[-6000:]
+        return output
+
+    def pending(self, *targets):
+        """How many jobs of each rule a run would start."""
+        return Counter(re.findall(r"^(?:local)?rule (\w+):", self.run("-n", *targets), re.M))

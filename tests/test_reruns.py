@@ -1,0 +1,125 @@
+"""Never stale, never half-written."""
+
+import os
+import signal
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.project import Project
+
+TABLES = ["results/laparra2008/table2.csv", "results/gousseau2005/curves.csv"]
+AGGREGATES = {"collect_metrics": 1, "tabulate_scores": 1, "collect_curves": 1}
+CHAIN = ["add_noise", "denoise_thresholding", "denoise_bayes", "sweep_oracles"]
+
+
+def draw(project, name, seed):
+    pixels = np.random.default_rng(seed).integers(0, 256, (6, 6), np.uint8)
+    Image.fromarray(pixels).resize((48, 48)).save(project.folder / name)
+
+
+def new_project(folder, **config):
+    defaults = {"images": ["a.png", "b.png"], "sigmas": [10], "methods": ["hard", "bayes-gauss"]}
+    project = Project(folder, **defaults | config)
+    for seed, name in enumerate(["a.png", "b.png", "c.png"]):
+        draw(project, name, seed)
+    return project
+
+
+def tables(project):
+    return [(project.folder / name).read_text() for name in [*TABLES, "results/metrics.csv"]]
+
+
+def test_an_edit_reruns_what_depends_on_it_and_nothing_else(tmp_path):
+    project = new_project(tmp_path)
+    project.use_own_source()
+    project.run(*TABLES)
+    before = tables(project)
+    one_image = AGGREGATES | dict.fromkeys(["prepare_image", *CHAIN], 1)
+
+    project.configure(images=["b.png", "a.png"], sigmas=[10.0], methods=["bayes-gauss", "hard"])
+    os.utime(tmp_path / "a.png")
+    assert not project.pending(*TABLES)
+
+    project.configure(images=["c.png", "b.png", "a.png"])
+    assert project.pending(*TABLES) == one_image
+    project.configure(images=["b.png", "a.png"], sigmas=[12.5, 10])
+    assert project.pending(*TABLES) == AGGREGATES | dict.fromkeys(CHAIN, 2)
+    project.run(*TABLES)
+    for old, new in zip(before, tables(project), strict=True):
+        assert set(old.splitlines()) < set(new.splitlines())
+
+    project.configure(gousseau2005=project.config["gousseau2005"] | {"levels": 3})
+    assert project.pending(*TABLES) == {"sweep_oracles": 4, "collect_curves": 1}
+    project.configure(gousseau2005=project.config["gousseau2005"] | {"levels": 4})
+
+    module = tmp_path / "src/leafwave/denoisers/posterior.py"
+    source = module.read_bytes()
+    module.write_bytes(source + b"# edited\n")
+    assert project.pending(*TABLES) == {
+        "denoise_bayes": 4,
+        "collect_metrics": 1,
+        "tabulate_scores": 1,
+    }
+    module.write_bytes(source)
+
+    draw(project, "a.png", 99)
+    os.utime(tmp_path / "a.png", (0, 0))
+    assert project.pending(*TABLES) == one_image | dict.fromkeys(CHAIN, 2)
+
+
+def test_editing_a_users_denoiser_or_its_helper_reruns_it(tmp_path):
+    project = new_project(tmp_path, images=["a.png"], methods=["hard", "mine:scaled"])
+    (tmp_path / "mine.py").write_text("from helper import K\ndef scaled(y, sigma): return K * y")
+    results = []
+    for factor in (1, 2):
+        (tmp_path / "helper.py").write_text(f"K = {factor}")
+        output = project.run("results/metrics.csv")
+        results.append((project.results / "metrics.csv").read_text())
+    assert "denoise_custom" in output and "denoise_thresholding" not in output
+    assert results[0] != results[1]
+
+
+def test_cores_order_and_kills_do_not_change_the_tables(tmp_path):
+    calm = new_project(tmp_path / "calm", methods=["hard", "gsm"])
+    calm.run(*TABLES, cores=1)
+    rough = new_project(tmp_path / "rough", images=["b.png", "a.png"], methods=["gsm", "hard"])
+    for stage in ("prepare_image", "denoise_gsm", "collect_metrics.log"):
+        process = rough.start(*TABLES)
+        while not (rough.results / "logs" / stage).exists():
+            assert process.poll() is None, process.communicate()[0]
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+        assert not (rough.folder / TABLES[0]).exists()
+    rough.run(*TABLES)
+    assert tables(rough) == tables(calm)
+
+
+def test_two_runs_cannot_share_a_folder(tmp_path):
+    from filelock import FileLock
+
+    project = new_project(tmp_path)
+    with FileLock(tmp_path / ".snakemake/leafwave.lock"):
+        assert "Another run" in project.run(*TABLES, succeeds=False)
+    assert not project.results.exists()
+
+
+def test_the_command_line_overrides_the_config(tmp_path):
+    project = new_project(tmp_path)
+    (tmp_path / "other.yaml").write_text("images: [c.png]")
+    plan = project.run("-n", TABLES[0], "--configfile", "other.yaml", "--config", "sigmas=[5,15]")
+    assert "noisy/c/5.npz" in plan and "noisy/c/15.npz" in plan and "noisy/a/" not in plan
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [({"sigmas": [-1]}, "config sigmas[0]"), ({"images": ["cut.png"]}, "leafwave: ")],
+)
+def test_bad_input_stops_without_a_traceback(tmp_path, config, message):
+    project = new_project(tmp_path, **config)
+    (tmp_path / "cut.png").write_bytes((tmp_path / "a.png").read_bytes()[:200])
+    output = project.run(TABLES[0], succeeds=False)
+    assert message in output and "Traceback" not in output

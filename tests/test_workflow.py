@@ -1,0 +1,121 @@
+"""The whole workflow on the small config, with an awkward image and a user's denoiser."""
+
+import os
+import re
+import shutil
+import subprocess
+from html import escape
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from scipy.ndimage import median_filter
+
+from leafwave.metrics import rmse
+from tests.project import ROOT, Project
+
+pytestmark = pytest.mark.xdist_group("workflow")
+
+AWKWARD = "my {photo} <b>50%_$x^$ é.v2"
+MEDIAN = "from scipy.ndimage import median_filter\ndef median(noisy, sigma, size): return median_filter(noisy, size)"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("a study"))
+    photos = project.folder / "my photos"
+    photos.mkdir()
+    coffee = Image.open(ROOT / "data/free/coffee.png")
+    coffee.crop((200, 100, 251, 137)).save(photos / f"{AWKWARD}.PNG")
+    coffee.crop((0, 0, 9, 5)).save(photos / "lena.png")
+    (project.folder / "mine.py").write_text(MEDIAN)
+    np.save(project.folder / "dark frame.npy", np.random.default_rng(0).laplace(100, 3, (64, 64)))
+    mine = {"name": "my median", "function": "mine.py:median", "options": {"size": 3}}
+    project.configure(
+        images=[*project.config["images"], "my photos"],
+        methods=[mine, "svm", "hard", "soft", "bayes-gauss", "bayes-laplace", "gsm", "leafnet"],
+        experiments={"images": ["camera"], "noises": ["dark frame.npy", "poisson-gaussian"]},
+    )
+    project.run()
+    return project
+
+
+def test_every_result_is_there_and_a_second_run_does_nothing(project):
+    figures = [f"gousseau2005/figure{n}" for n in range(1, 6)]
+    figures += [f"laparra2008/figure{n}" for n in range(1, 4)]
+    beyond = "bias marginals svm_ablation other_noise quality_time"
+    for stem in [*figures, "sensitivity/panel", *(f"beyond/{name}" for name in beyond.split())]:
+        assert np.asarray(Image.open(project.results / f"{stem}.png")).std() > 10
+        assert (project.results / f"{stem}.pdf").read_bytes().startswith(b"%PDF")
+    assert "Nothing to be done" in project.run()
+
+
+def test_table_2_is_the_mean_of_trials_on_one_noisy_image(project):
+    table = pd.read_csv(project.results / "laparra2008/table2.csv")
+    assert list(table)[:5] == ["image", "method", "sigma", "ssim", "rmse"]
+    assert len(table) == 3 * 8 and table["paper_rmse"].isna().all()
+    errors = table.set_index(["image", "method"])["rmse"]
+    copies = np.load(project.results / "noisy/camera/20.npz")
+    by_hand = np.mean([rmse(copies["clean"], median_filter(noisy, 3)) for noisy in copies["noisy"]])
+    assert errors["camera", "my median"] == pytest.approx(by_hand)
+    assert errors["camera", "gsm"] < errors["camera", "hard"] < 20
+    chosen = pd.read_csv(project.results / "metrics.csv").query("method == 'svm'")
+    assert chosen["tau"].isin([1, 1.4, 2]).all()
+    assert (chosen["rmse"] >= chosen["oracle_rmse"] - 1e-6).all()
+
+
+def test_claims_outside_the_config_are_not_tested(project):
+    verdicts = pd.read_csv(project.results / "claims.csv").set_index("id")["verdict"]
+    untested = verdicts == "not tested under this config"
+    assert untested[["bias", "table2-svm", "svm-near-gsm-100"]].all()
+    assert not untested[["sdl-beats-hard", "svm-near-gsm-400", "kld-picks-best"]].any()
+
+
+def test_lena_is_never_pictured(project):
+    assert "lena" in (project.results / "laparra2008/table2.md").read_text("utf-8")
+    assert not [path for path in project.results.rglob("*.png") if "lena" in path.parts]
+    assert '"label": "lena"' not in (project.results / "index.html").read_text("utf-8")
+
+
+def test_the_page_is_self_contained_and_names_stay_text(project):
+    page = (project.results / "index.html").read_text("utf-8")
+    assert all(
+        link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="(.{5})', page)
+    )
+    assert escape(AWKWARD) in page and "<b>50%" not in page
+    assert "Rec. 709 luminance" in page
+    assert r"50\%\_\$x" in (project.results / "laparra2008/table2.tex").read_text("utf-8")
+
+
+PROBE = """<script>
+element("image").selectedIndex = 1;
+element("left").selectedIndex = 0;
+element("left").dispatchEvent(new Event("change"));
+element("zoom").value = 4;
+element("zoom").dispatchEvent(new Event("input"));
+onload = () => {
+  const [left, right] = sides.map((side) => element(`${side}-picture`));
+  const zoom = left.getBoundingClientRect().width / left.parentElement.getBoundingClientRect().width;
+  const broken = [...document.images].filter((image) => !image.naturalWidth).length;
+  document.title = [left.naturalWidth, left.src != right.src, Math.round(zoom), broken].join(" ");
+};
+</script>"""
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_the_viewer_works_in_a_browser(project, tmp_path):
+    page = tmp_path / "index.html"
+    page.write_text((project.results / "index.html").read_text("utf-8") + PROBE, "utf-8")
+    flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync", "dump-dom"]
+    flags += ["disable-background-networking", "disable-component-update"]
+    flags += [f"user-data-dir={tmp_path / 'profile'}", *["no-sandbox"] * (os.geteuid() == 0)]
+    command = ["chromium", *(f"--{flag}" for flag in flags), page.as_uri()]
+    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    assert re.search("<title>(.*)</title>", dom)[1] == "51 true 4 0"
+
+
+def test_snakemakes_report_holds_the_figures_and_captions(project):
+    project.run("--report", "report.html")
+    report = (project.folder / "report.html").read_text("utf-8")
+    assert "figure4.png" in report and "Error against noise level" in report
