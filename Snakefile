@@ -3,13 +3,10 @@ from snakemake.utils import min_version
 min_version("9.10")
 
 
-configfile: "config.yaml"
-
-
 report: "workflow/report/workflow.rst"
 
 
-include: "workflow/rules/common.smk"
+include: "workflow/rules/common.smk"  # reads and checks config.yaml
 include: "workflow/rules/images.smk"
 include: "workflow/rules/denoising.smk"
 include: "workflow/rules/gousseau2005.smk"

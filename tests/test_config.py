@@ -74,11 +74,18 @@ def test_a_fault_gets_one_line_with_its_key(study, values, message):
     assert str(raised.value).startswith("config ") and "\n" not in str(raised.value)
 
 
-def test_a_repeated_key_is_refused(tmp_path):
-    file = tmp_path / "config.yaml"
-    file.write_text("images: [camera]\nseed: 1\nimages: [coffee]\n")
-    with pytest.raises(InputError, match="images: given again on line 3"):
-        parse_config({}, [file])
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"images: [camera]\nseed: 1\nimages: [coffee]\n", "images: given again on line 3"),
+        (b"seed: 1\nimages:\n\t- camera\n", r"line 3: found character '\\t'"),
+        ("seed: 1".encode("utf-16"), "save it as UTF-8"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_cause(tmp_path, content, message):
+    (tmp_path / "config.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        parse_config({}, [tmp_path / "config.yaml"])
 
 
 def test_lena_is_never_chosen_for_display(study):
@@ -138,7 +145,7 @@ def test_a_job_depends_on_indirect_modules_and_data_but_on_no_other_family():
     assert "denoisers/weights/leafnet.onnx" in sources("denoisers/leafnet")
     assert "leaves/marginals.npz" in sources("denoisers/sdl_posterior")
     assert "report/templates/viewer.js" in sources("report/page")
-    families = {f"denoisers/{method.family}.py" for method in CATALOG.values()}
+    families = {f"denoisers/{method.module}.py" for method in CATALOG.values()}
     for family in families:
         found = sources("study/trials", family.removesuffix(".py"))
         assert found & families == {family}

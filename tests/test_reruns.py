@@ -12,7 +12,7 @@ from tests.project import Project
 
 TABLES = ["results/laparra2008/table2.csv", "results/gousseau2005/curves.csv"]
 AGGREGATES = {"collect_metrics": 1, "tabulate_scores": 1, "collect_curves": 1}
-CHAIN = ["add_noise", "denoise_thresholding", "denoise_bayes", "sweep_oracles"]
+CHAIN = ["denoise_baselines", "denoise_sdl_posterior", "sweep_oracles"]
 
 
 def draw(project, name, seed):
@@ -21,7 +21,7 @@ def draw(project, name, seed):
 
 
 def new_project(folder, **config):
-    defaults = {"images": ["a.png", "b.png"], "sigmas": [10], "methods": ["hard", "bayes-gauss"]}
+    defaults = {"images": ["a.png", "b.png"], "sigmas": [10], "methods": ["hard", "sdl-posterior"]}
     project = Project(folder, **defaults | config)
     for seed, name in enumerate(["a.png", "b.png", "c.png"]):
         draw(project, name, seed)
@@ -37,9 +37,9 @@ def test_an_edit_reruns_what_depends_on_it_and_nothing_else(tmp_path):
     project.use_own_source()
     project.run(*TABLES)
     before = tables(project)
-    one_image = AGGREGATES | dict.fromkeys(["prepare_image", *CHAIN], 1)
+    one_image = AGGREGATES | dict.fromkeys(["prepare_image", "draw_noise", *CHAIN], 1)
 
-    project.configure(images=["b.png", "a.png"], sigmas=[10.0], methods=["bayes-gauss", "hard"])
+    project.configure(images=["b.png", "a.png"], sigmas=[10.0], methods=["sdl-posterior", "hard"])
     os.utime(tmp_path / "a.png")
     assert not project.pending(*TABLES)
 
@@ -55,11 +55,11 @@ def test_an_edit_reruns_what_depends_on_it_and_nothing_else(tmp_path):
     assert project.pending(*TABLES) == {"sweep_oracles": 4, "collect_curves": 1}
     project.configure(gousseau2005=project.config["gousseau2005"] | {"levels": 4})
 
-    module = tmp_path / "src/leafwave/denoisers/posterior.py"
+    module = tmp_path / "src/leafwave/leaves/marginals.py"
     source = module.read_bytes()
     module.write_bytes(source + b"# edited\n")
     assert project.pending(*TABLES) == {
-        "denoise_bayes": 4,
+        "denoise_sdl_posterior": 4,
         "collect_metrics": 1,
         "tabulate_scores": 1,
     }
@@ -78,7 +78,7 @@ def test_editing_a_users_denoiser_or_its_helper_reruns_it(tmp_path):
         (tmp_path / "helper.py").write_text(f"K = {factor}")
         output = project.run("results/metrics.csv")
         results.append((project.results / "metrics.csv").read_text())
-    assert "denoise_custom" in output and "denoise_thresholding" not in output
+    assert "denoise_custom" in output and "denoise_baselines" not in output
     assert results[0] != results[1]
 
 
@@ -111,7 +111,9 @@ def test_the_command_line_overrides_the_config(tmp_path):
     project = new_project(tmp_path)
     (tmp_path / "other.yaml").write_text("images: [c.png]")
     plan = project.run("-n", TABLES[0], "--configfile", "other.yaml", "--config", "sigmas=[5,15]")
-    assert "noisy/c/5.npz" in plan and "noisy/c/15.npz" in plan and "noisy/a/" not in plan
+    assert (
+        "baselines/c/5.npz" in plan and "baselines/c/15.npz" in plan and "baselines/a/" not in plan
+    )
 
 
 @pytest.mark.parametrize(

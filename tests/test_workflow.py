@@ -13,6 +13,7 @@ from PIL import Image
 from scipy.ndimage import median_filter
 
 from leafwave.metrics import rmse
+from leafwave.study.store import load_noisy
 from tests.project import ROOT, Project
 
 pytestmark = pytest.mark.xdist_group("workflow")
@@ -56,7 +57,7 @@ def test_table_2_is_the_mean_of_trials_on_one_noisy_image(project):
     assert list(table)[:5] == ["image", "method", "sigma", "ssim", "rmse"]
     assert len(table) == 3 * 8 and table["paper_rmse"].isna().all()
     errors = table.set_index(["image", "method"])["rmse"]
-    copies = np.load(project.results / "noisy/camera/20.npz")
+    copies = load_noisy(project.results / "noise/camera.npz", 20)
     by_hand = np.mean([rmse(copies["clean"], median_filter(noisy, 3)) for noisy in copies["noisy"]])
     assert errors["camera", "my median"] == pytest.approx(by_hand)
     assert errors["camera", "gsm"] < errors["camera", "hard"] < 20

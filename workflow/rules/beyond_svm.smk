@@ -1,11 +1,9 @@
 # Past the second paper: what the SVR contributes, other noise, and quality against time.
 
-EXPERIMENT_NOISY = f"results/noisy/{{image}}/{EXPERIMENT_SIGMA}.npz"
-
 
 rule ablate_svm:
     input:
-        noisy=EXPERIMENT_NOISY,
+        noise="results/noise/{image}.npz",
     output:
         rows="results/experiments/ablation/{image}.json",
     log:
@@ -15,6 +13,7 @@ rule ablate_svm:
         mem_mb=1000,
     params:
         job=job("study.ablation.ablate_svm"),
+        sigma=EXPERIMENTS.sigma,
         options=LAPARRA.svm_options(),
     script:
         RUN_JOB
@@ -84,9 +83,6 @@ rule plot_other_noise:
 rule plot_quality_time:
     input:
         trials=trial_files(STUDY.experiment_images, [EXPERIMENTS.sigma], STUDY.timed_methods),
-        timings=trial_files(
-            STUDY.experiment_images, [EXPERIMENTS.sigma], STUDY.timed_methods, "seconds.json"
-        ),
     output:
         **figure("beyond/quality_time"),
         findings="results/beyond/quality_time.txt",

@@ -39,7 +39,7 @@ rule judge_claims:
 rule vary_trial:
     input:
         prepared="results/images/{image}.npz",
-        noisy=f"results/noisy/{{image}}/{EXPERIMENT_SIGMA}.npz",
+        noise="results/noise/{image}.npz",
     output:
         rows="results/sensitivity/trials/{variant}/{family}/{image}.json",
     log:
@@ -49,9 +49,8 @@ rule vary_trial:
         mem_mb=1000,
     params:
         job=job("study.sensitivity.vary_trial"),
-        sources=lambda wildcards: job(
-            "study.trials.denoise_family", f"denoisers.{wildcards.family}"
-        ),
+        sources=lambda wildcards: denoising_job(wildcards.family),
+        sigma=EXPERIMENTS.sigma,
         options=lambda wildcards: STUDY.family_options(wildcards.family),
     script:
         RUN_JOB

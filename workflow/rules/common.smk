@@ -2,6 +2,7 @@
 # work; the rule's inputs, outputs, params and wildcards become that function's arguments.
 
 import os
+import sys
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -9,17 +10,31 @@ from snakemake.exceptions import WorkflowError
 
 from leafwave.denoisers.catalog import CATALOG
 from leafwave.errors import InputError
+from leafwave.study.config import check_yaml
 from leafwave.study.names import number_label
 from leafwave.study.plan import Study
 from leafwave.study.staleness import job
 
-try:
-    STUDY = Study(config, Path(workflow.basedir) / "data/free", workflow.configfiles)
-except InputError as error:
-    raise WorkflowError(str(error)) from None
+
+def checked(function, *arguments):
+    try:
+        return function(*arguments)
+    except InputError as error:
+        print(error, file=sys.stderr, flush=True)
+        # Snakemake would dress an exception, even SystemExit, in a traceback.
+        os._exit(1)
+
+
+# Before Snakemake reads it, since its own message names no line.
+checked(check_yaml, "config.yaml")
+
+
+configfile: "config.yaml"
+
+
+STUDY = checked(Study, config, Path(workflow.basedir) / "data/free", workflow.configfiles)
 
 GOUSSEAU, LAPARRA, EXPERIMENTS = STUDY.gousseau2005, STUDY.laparra2008, STUDY.experiments
-EXPERIMENT_SIGMA = number_label(EXPERIMENTS.sigma)
 RUN_JOB = "../scripts/run_job.py"
 CAPTIONS = Path(workflow.basedir) / "workflow/report"
 RUN_LOCK = FileLock(".snakemake/leafwave.lock", timeout=0)
@@ -64,9 +79,13 @@ def exhibit_files(stems):
     return [f"results/{stem}.{'md' if '/table' in stem else 'png'}" for stem in stems]
 
 
-def trial_files(images, sigmas, methods, suffix="npz"):
+def denoising_job(family):
+    return job("study.trials.denoise_family", *STUDY.family_modules(family))
+
+
+def trial_files(images, sigmas, methods):
     return [
-        f"results/trials/{family}/{image}/{number_label(sigma)}.{suffix}"
+        f"results/trials/{family}/{image}/{number_label(sigma)}.npz"
         for family in STUDY.families(methods)
         for image in images
         for sigma in sigmas

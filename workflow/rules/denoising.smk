@@ -5,17 +5,16 @@
 rule search_svm:
     """The exhaustive SVM grid search."""
     input:
-        noisy="results/noisy/{image}/{sigma}.npz",
+        noise="results/noise/{image}.npz",
     output:
         trial="results/trials/svm/{image}/{sigma}.npz",
-        timing="results/trials/svm/{image}/{sigma}.seconds.json",
     log:
         "results/logs/search_svm/{image}/{sigma}.log",
     threads: 1
     resources:
         mem_mb=1000,
     params:
-        job=job("study.trials.denoise_family", "denoisers.svm"),
+        job=denoising_job("svm"),
         options=STUDY.family_options("svm"),
     script:
         RUN_JOB
@@ -27,17 +26,16 @@ for family in [name for name in STUDY.families(CATALOG) if name != "svm"]:
         name:
             f"denoise_{family}"
         input:
-            noisy="results/noisy/{image}/{sigma}.npz",
+            noise="results/noise/{image}.npz",
         output:
             trial=f"results/trials/{family}/" + "{image}/{sigma}.npz",
-            timing=f"results/trials/{family}/" + "{image}/{sigma}.seconds.json",
         log:
             f"results/logs/denoise_{family}/" + "{image}/{sigma}.log",
         threads: 1
         resources:
             mem_mb=1000,
         params:
-            job=job("study.trials.denoise_family", f"denoisers.{family}"),
+            job=denoising_job(family),
             options=STUDY.family_options(family),
         script:
             RUN_JOB
@@ -46,10 +44,9 @@ for family in [name for name in STUDY.families(CATALOG) if name != "svm"]:
 rule denoise_custom:
     """A function that the config names."""
     input:
-        noisy="results/noisy/{image}/{sigma}.npz",
+        noise="results/noise/{image}.npz",
     output:
         trial="results/trials/custom/{method}/{image}/{sigma}.npz",
-        timing="results/trials/custom/{method}/{image}/{sigma}.seconds.json",
     log:
         "results/logs/denoise_custom/{method}/{image}/{sigma}.log",
     threads: 1
@@ -81,7 +78,7 @@ rule collect_metrics:
 
 rule collect_timings:
     input:
-        timings=trial_files(STUDY.images, STUDY.sigmas, STUDY.methods, "seconds.json"),
+        trials=trial_files(STUDY.images, STUDY.sigmas, STUDY.methods),
     output:
         table="results/timings.csv",
     log:
@@ -98,7 +95,7 @@ rule collect_timings:
 
 rule export_estimates:
     input:
-        noisy=expand("results/noisy/{{image}}/{sigma}.npz", sigma=map(number_label, STUDY.sigmas)),
+        noise="results/noise/{image}.npz",
         trials=trial_files(["{image}"], STUDY.sigmas, STUDY.methods),
     output:
         folder=directory("results/denoised/{image}"),
@@ -109,6 +106,7 @@ rule export_estimates:
         mem_mb=500,
     params:
         job=job("report.estimates.export_estimates"),
+        sigmas=STUDY.sigmas,
         methods=STUDY.methods,
     script:
         RUN_JOB

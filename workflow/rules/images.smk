@@ -1,4 +1,4 @@
-# From files to clean grey images, and their noisy copies.
+# From files to clean grey images, and their noise.
 
 
 localrules:
@@ -40,18 +40,19 @@ rule prepare_image:
         RUN_JOB
 
 
-rule add_noise:
+rule draw_noise:
+    """One field of unit variance for each repeat. Every sigma and every method scales the same."""
     input:
         prepared="results/images/{image}.npz",
     output:
-        noisy="results/noisy/{image}/{sigma}.npz",
+        noise="results/noise/{image}.npz",
     log:
-        "results/logs/add_noise/{image}/{sigma}.log",
+        "results/logs/draw_noise/{image}.log",
     threads: 1
     resources:
         mem_mb=300,
     params:
-        job=job("study.preparation.add_noise"),
+        job=job("study.preparation.draw_noise"),
         repeats=STUDY.repeats,
         seed=STUDY.seed,
     script:

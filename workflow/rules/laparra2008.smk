@@ -1,12 +1,12 @@
 # Laparra et al. (2008): support vector regression in a steerable pyramid.
 
-SHOWCASE_NOISY = f"results/noisy/{STUDY.showcase}/{EXPERIMENT_SIGMA}.npz"
+SHOWCASE_NOISE = f"results/noise/{STUDY.showcase}.npz"
 PREPARED = expand("results/images/{image}.npz", image=STUDY.images)
 
 
 rule fit_patch:
     input:
-        noisy=SHOWCASE_NOISY,
+        noise=SHOWCASE_NOISE,
     output:
         fits="results/illustrations/patch.npz",
     log:
@@ -16,6 +16,7 @@ rule fit_patch:
         mem_mb=500,
     params:
         job=job("study.patch.fit_patch"),
+        sigma=EXPERIMENTS.sigma,
         options=LAPARRA.svm_options(),
     script:
         RUN_JOB
@@ -53,7 +54,7 @@ rule plot_algorithm:
 
 rule plot_comparison:
     input:
-        noisy=SHOWCASE_NOISY,
+        noise=SHOWCASE_NOISE,
         trials=trial_files([STUDY.showcase], [EXPERIMENTS.sigma], STUDY.methods),
     output:
         **figure("laparra2008/figure3"),
@@ -64,6 +65,7 @@ rule plot_comparison:
         mem_mb=500,
     params:
         job=job("report.laparra2008.plot_comparison"),
+        sigma=EXPERIMENTS.sigma,
         methods=STUDY.methods,
     script:
         RUN_JOB

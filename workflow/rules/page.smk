@@ -57,10 +57,30 @@ rule write_replication:
         RUN_JOB
 
 
+rule plot_banner:
+    input:
+        examples="results/simulations/examples.npz",
+        noise="results/noise/camera.npz",
+        trials=trial_files(["camera"], [20], ["sdl", "svm", "leafnet"]),
+    output:
+        png="results/illustrations/banner.png",
+        pdf="results/illustrations/banner.pdf",
+    log:
+        "results/logs/plot_banner.log",
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        job=job("report.banner.plot_banner"),
+    script:
+        RUN_JOB
+
+
 rule update_docs:
-    """For maintainers: copy the write-up of a default run into docs/."""
+    """For maintainers: copy the write-up of a default run, and the README's picture, to docs/."""
     input:
         "results/replication.md",
+        "results/illustrations/banner.png",
     log:
         "results/logs/update_docs.log",
     localrule: True
@@ -68,4 +88,4 @@ rule update_docs:
     resources:
         mem_mb=100,
     shell:
-        "cp {input:q} docs/replication.md 2>{log:q}"
+        "cp {input:q} docs/ 2>{log:q}"

@@ -11,11 +11,11 @@ from leafwave.errors import InputError, unknown
 
 @dataclass(frozen=True)
 class Method:
-    """A denoiser, named by its module (`family`) and imported only when it is used."""
+    """A denoiser, named by its module and imported only when it is used."""
 
     label: str
     summary: str
-    family: str
+    module: str
     function: str
     # "boundary" follows the caller's `boundary`; peers are never padded, so they run as shipped.
     padding: Literal["boundary", "always", "never"] = "boundary"
@@ -25,11 +25,16 @@ class Method:
     requires: str | None = None
 
     @property
+    def family(self) -> str:
+        """The workflow runs a family in one job. The cheap baselines share theirs."""
+        return "baselines" if self.module in ("thresholding", "bayes") else self.module
+
+    @property
     def installed(self) -> bool:
         return self.requires is None or find_spec(self.requires) is not None
 
     def load(self, function: str) -> Callable[..., Any]:
-        return getattr(import_module(f"leafwave.denoisers.{self.family}"), function)
+        return getattr(import_module(f"leafwave.denoisers.{self.module}"), function)
 
 
 CATALOG = {

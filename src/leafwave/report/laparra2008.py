@@ -4,7 +4,7 @@ import numpy as np
 
 from leafwave.report import style
 from leafwave.report.labels import method_label
-from leafwave.study.store import load_arrays
+from leafwave.study.store import load_arrays, load_noisy
 
 
 def plot_patch(fits: str, png: str) -> None:
@@ -68,8 +68,10 @@ def plot_algorithm(png: str) -> None:
     style.save(drawing, png)
 
 
-def plot_comparison(noisy: str, trials: list[str], png: str, methods: list[str]) -> None:
-    copies = load_arrays(noisy)
+def plot_comparison(
+    noise: str, sigma: float, trials: list[str], png: str, methods: list[str]
+) -> None:
+    copies = load_noisy(noise, sigma)
     about = copies["about"]
     pictures: dict[str, tuple[np.ndarray, str]] = {}
     for trial in map(load_arrays, trials):
@@ -79,7 +81,7 @@ def plot_comparison(noisy: str, trials: list[str], png: str, methods: list[str])
             pictures.setdefault(row["method"], (estimate, title))
     shown = [
         (copies["clean"], f"Original: {style.plain(about['image'])}"),
-        (copies["noisy"][0], f"Noisy, variance {about['sigma'] ** 2:.0f}"),
+        (copies["noisy"][0], f"Noisy, variance {sigma**2:.0f}"),
         *(pictures[method] for method in methods),
     ]
     height, width = copies["clean"].shape

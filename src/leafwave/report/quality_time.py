@@ -8,7 +8,7 @@ from leafwave.denoisers.catalog import CATALOG
 from leafwave.report import style
 from leafwave.report.labels import method_label
 from leafwave.study.published import PAPER_METHODS
-from leafwave.study.store import load_rows, save_text
+from leafwave.study.store import load_timings, save_text
 
 _GROUPS = {
     "The papers' methods": (style.BLUE, "o"),
@@ -20,14 +20,14 @@ _GROUPS = {
 def _group(method: str) -> str:
     if method in (*PAPER_METHODS, "sdl", "sure"):
         return "The papers' methods"
-    ours = method in CATALOG and CATALOG[method].family not in ("peers", "bm3d")
+    ours = method in CATALOG and CATALOG[method].module not in ("peers", "bm3d")
     return "New here" if ours else "Peers and your own"
 
 
-def plot_quality_time(trials: list[str], timings: list[str], findings: str, png: str) -> None:
-    rows = load_rows(trials)
+def plot_quality_time(trials: list[str], findings: str, png: str) -> None:
+    rows = load_timings(trials)
     points = rows.groupby("method")[["psnr"]].mean()
-    points["seconds"] = load_rows(timings).groupby("method")["cpu_seconds"].median().clip(1e-4)
+    points["seconds"] = rows.groupby("method")["cpu_seconds"].median().clip(1e-4)
     points = points[np.isfinite(points["psnr"])].sort_values("psnr")
     drawing = style.figure(4.2)
     axes = drawing.add_subplot(xscale="log", xlabel="CPU time for one image (s)")

@@ -7,7 +7,7 @@ import numpy as np
 from leafwave.denoisers.wiener import wiener_pass
 from leafwave.metrics import psnr, rmse
 from leafwave.noise import Noise
-from leafwave.study.store import Row, load_arrays, save_rows
+from leafwave.study.store import Row, load_noisy, save_rows
 from leafwave.svr.search import Search
 from leafwave.svr.selection import Divergence, stein_risk, variance_mismatch, with_noise_overlap
 
@@ -16,9 +16,9 @@ SELECTIONS = {"kld": "kld", "variance": "mismatch", "sure": "risk", "oracle": "r
 NO_KERNEL = 0.01
 
 
-def ablate_svm(noisy: str, rows: str, options: Row) -> None:
-    copies = load_arrays(noisy)
-    found = ablation(copies["clean"], copies["noisy"][0], copies["about"]["sigma"], options)
+def ablate_svm(noise: str, sigma: float, rows: str, options: Row) -> None:
+    copies = load_noisy(noise, sigma)
+    found = ablation(copies["clean"], copies["noisy"][0], sigma, options)
     save_rows(rows, [copies["about"] | row for row in found])
 
 

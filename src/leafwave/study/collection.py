@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from leafwave.study.store import load_rows, save_table
+from leafwave.study.store import load_rows, load_timings, save_table
 
 KEY = ["image", "method", "sigma", "repeat"]
 
@@ -11,8 +11,8 @@ def collect_metrics(trials: list[str], table: str, methods: list[str]) -> None:
     save_table(table, in_order(load_rows(trials), methods))
 
 
-def collect_timings(timings: list[str], table: str, methods: list[str]) -> None:
-    save_table(table, in_order(load_rows(timings), methods))
+def collect_timings(trials: list[str], table: str, methods: list[str]) -> None:
+    save_table(table, in_order(load_timings(trials)[[*KEY, "cpu_seconds"]], methods))
 
 
 def collect_curves(sweeps: list[str], table: str) -> None:

@@ -76,7 +76,11 @@ class ImageEntry(Section):
     @model_validator(mode="after")
     def _check_crop(self) -> "ImageEntry":
         crop = self.crop
-        if isinstance(crop, list | tuple) and len(crop) == 4 and all(str(n).isdigit() for n in crop):
+        if (
+            isinstance(crop, list | tuple)
+            and len(crop) == 4
+            and all(str(n).isdigit() for n in crop)
+        ):
             self.crop = [int(number) for number in crop]
             if min(self.crop[2:]) > 0:
                 return self
@@ -149,7 +153,9 @@ class Experiments(Section):
 
 
 class Config(Section):
-    images: Items[ImageEntry] = Field(default_factory=lambda: [ImageEntry(path=name) for name in PAPER_IMAGES])
+    images: Items[ImageEntry] = Field(
+        default_factory=lambda: [ImageEntry(path=name) for name in PAPER_IMAGES]
+    )
     sigmas: Numbers[Sigma] = [10, 14.142, 20]
     repeats: Annotated[Count, Field(le=1000)] = 3
     methods: Items[MethodEntry] = [MethodEntry(name=name) for name in (*PAPER_METHODS, "leafnet")]
@@ -163,15 +169,33 @@ class Config(Section):
 def parse_config(values: Mapping[str, Any], files: Iterable[str | Path] = ()) -> Config:
     """Validate Snakemake's merged config, which came from `files`. One line for each fault."""
     for file in files:
-        if Path(file).is_file() and Path(file).suffix != ".json":
-            _reject_repeated_keys(yaml.compose(Path(file).read_bytes(), yaml.SafeLoader), file)
+        check_yaml(file)
     # A section whose lines are all commented out reads as null.
-    sections = [key for key, field in Config.model_fields.items() if _model_in(field.annotation) is field.annotation]
+    sections = [
+        key
+        for key, field in Config.model_fields.items()
+        if _model_in(field.annotation) is field.annotation
+    ]
     values = {key: v for key, v in values.items() if v is not None or key not in sections}
     try:
         return Config.model_validate(values)
     except ValidationError as error:
         raise InputError("\n".join(map(_explain, error.errors()))) from None
+
+
+def check_yaml(file: str | Path) -> None:
+    """Name the line of a syntax error or a repeated key, in a YAML file that exists."""
+    if not Path(file).is_file() or Path(file).suffix == ".json":
+        return
+    try:
+        _reject_repeated_keys(yaml.compose(Path(file).read_text("utf-8"), yaml.SafeLoader), file)
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark or error.problem_mark
+        raise InputError(
+            f"config {file}, line {mark.line + 1 if mark else 1}: {error.problem}"
+        ) from None
+    except (UnicodeError, yaml.YAMLError):
+        raise InputError(f"config {file}: this is not UTF-8 text; save it as UTF-8") from None
 
 
 def _reject_repeated_keys(node: yaml.Node | None, file: str | Path) -> None:
@@ -181,7 +205,9 @@ def _reject_repeated_keys(node: yaml.Node | None, file: str | Path) -> None:
         for key, value in node.value:
             if str(key.value) in seen:
                 line = key.start_mark.line + 1
-                raise InputError(f"config {key.value}: given again on line {line} of {file}; keep one")
+                raise InputError(
+                    f"config {key.value}: given again on line {line} of {file}; keep one"
+                )
             seen.add(str(key.value))
             _reject_repeated_keys(value, file)
 

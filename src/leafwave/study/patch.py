@@ -4,7 +4,7 @@ import numpy as np
 
 from leafwave.metrics import rmse
 from leafwave.noise import Noise
-from leafwave.study.store import Row, load_arrays, save_arrays
+from leafwave.study.store import Row, load_noisy, save_arrays
 from leafwave.svr.search import Search, to_patches
 from leafwave.svr.selection import Divergence
 from leafwave.svr.solver import fit
@@ -13,16 +13,16 @@ from leafwave.transforms.steerable import spectrum_of, steerable_pyramid
 _LAYER = 1  # the finest oriented scale
 
 
-def fit_patch(noisy: str, fits: str, options: Row) -> None:
+def fit_patch(noise: str, sigma: float, fits: str, options: Row) -> None:
     """The ends and middle of the tau and width grids, at the largest C."""
-    copies = load_arrays(noisy)
-    image, noise = copies["noisy"][0], Noise(copies["about"]["sigma"])
+    copies = load_noisy(noise, sigma)
+    image, white = copies["noisy"][0], Noise(sigma)
     pyramid = steerable_pyramid(image.shape)
     clean, observed = (
         np.concatenate([to_patches(band) for band in pyramid.layers[_LAYER].analyse(spectrum)])
         for spectrum in map(spectrum_of, (copies["clean"], image))
     )
-    band_sigma = float(pyramid.band_sigmas(noise)[_LAYER][0])
+    band_sigma = float(pyramid.band_sigmas(white)[_LAYER][0])
     # The patch with the most coefficients that stand out from the noise, on the quietest ground.
     size = np.abs(clean) / band_sigma
     index = np.argmax(np.sum(size > 2.5, axis=(1, 2)) * np.mean(size < 0.5, axis=(1, 2)) ** 2)
@@ -31,9 +31,9 @@ def fit_patch(noisy: str, fits: str, options: Row) -> None:
         for grid in (options["taus"], options["widths"])
     )
     search = Search(taus, widths, options["penalties"][-1:], options["highpass"])
-    divergence = Divergence(noise, options["pair_reach"])
+    divergence = Divergence(white, options["pair_reach"])
     cells, fitted = [], []
-    for point, removed in search.removed_noise(image, noise):
+    for point, removed in search.removed_noise(image, white):
         fitted.append(fit(observed[[index]], point.width, point.tau * band_sigma, point.C)[0])
         error = rmse(clean[index], fitted[-1])
         cells.append({**point._asdict(), "kld": divergence(removed), "rmse": error})

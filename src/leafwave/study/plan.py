@@ -81,6 +81,9 @@ class Study:
             {CATALOG[m].family if m in CATALOG else f"custom/{path_key(m)}" for m in methods}
         )
 
+    def family_modules(self, family: str) -> list[str]:
+        return sorted({f"denoisers.{m.module}" for m in CATALOG.values() if m.family == family})
+
     def family_options(self, family: str) -> dict[str, dict[str, Any]]:
         """Every method of a family with its options. They run together, since they are cheap."""
         options: dict[str, dict[str, Any]] = {"svm": self.laparra2008.svm_options()}

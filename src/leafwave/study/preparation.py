@@ -42,16 +42,20 @@ def prepare_image(source: dict[str, Any], prepared: str) -> None:
     save_arrays(prepared, about, crop=crop, whole=whole)
 
 
-def add_noise(prepared: str, noisy: str, sigma: float, repeats: int, seed: int) -> None:
-    """Noise is added in floating point, and not clipped."""
+def draw_noise(prepared: str, noise: str, repeats: int, seed: int) -> None:
     image = load_arrays(prepared)
     name, clean = image["about"]["name"], image["crop"]
-    copies = [noisy_copy(clean, sigma, seed, name, repeat) for repeat in range(repeats)]
-    save_arrays(noisy, {"image": name, "sigma": sigma}, clean=clean, noisy=copies)
+    fields = [unit_noise(clean.shape, seed, name, repeat) for repeat in range(repeats)]
+    save_arrays(noise, {"image": name}, clean=clean, fields=fields)
+
+
+def unit_noise(shape: tuple[int, ...], seed: int, name: str, repeat: int) -> np.ndarray:
+    return generator(seed, "noise", name, repeat).standard_normal(shape)
 
 
 def noisy_copy(clean: np.ndarray, sigma: float, seed: int, name: str, repeat: int) -> np.ndarray:
-    return clean + generator(seed, "noise", name, sigma, repeat).normal(0, sigma, clean.shape)
+    """Noise is added in floating point, and not clipped."""
+    return clean + sigma * unit_noise(clean.shape, seed, name, repeat)
 
 
 def read_grey(path: str) -> tuple[np.ndarray, list[str]]:

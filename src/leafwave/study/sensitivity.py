@@ -10,25 +10,39 @@ from leafwave.study.claims import NOT_TESTED, Evidence, judge
 from leafwave.study.curves import curve_points
 from leafwave.study.photographs import photograph_estimates
 from leafwave.study.simulations import simulated_estimates
-from leafwave.study.store import Row, load_arrays, load_rows, paper_names, save_rows, save_table
+from leafwave.study.store import (
+    Row,
+    load_arrays,
+    load_noisy,
+    load_rows,
+    paper_names,
+    save_rows,
+    save_table,
+)
 from leafwave.study.trials import run_protocol
 from leafwave.study.variants import BASELINE, VARIANTS
 
 
 def vary_trial(
-    prepared: str, noisy: str, rows: str, variant: str, family: str, options: dict[str, Row]
+    prepared: str,
+    noise: str,
+    sigma: float,
+    rows: str,
+    variant: str,
+    family: str,
+    options: dict[str, Row],
 ) -> None:
     """The first repeat's noise, under other options or on another crop."""
     changes = VARIANTS[variant]
-    copies = load_arrays(noisy)
-    clean, noise = copies["clean"], copies["noisy"][0] - copies["clean"]
+    copies = load_noisy(noise, sigma)
+    clean, added = copies["clean"], copies["noisy"][0] - copies["clean"]
     if changes.other_crop:
         clean = load_arrays(prepared)["whole"][-clean.shape[0] :, : clean.shape[1]]
-    image = clean + noise[: clean.shape[0], : clean.shape[1]]
+    image = clean + added[: clean.shape[0], : clean.shape[1]]
     found = []
     for method, configured in options.items():
         chosen = configured | (changes.options or {}).get(family, {})
-        estimate, parameters = run_protocol(method, chosen, clean, image, copies["about"]["sigma"])
+        estimate, parameters = run_protocol(method, chosen, clean, image, sigma)
         key = {**copies["about"], "method": method, "repeat": 0, "variant": variant}
         found.append(key | scores(clean, estimate) | parameters)
     save_rows(rows, found)

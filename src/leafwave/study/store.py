@@ -31,6 +31,17 @@ def load_about(path: str) -> Any:
         return json.loads(file["about"].item())
 
 
+def load_noisy(noise: str, sigma: float) -> dict[str, Any]:
+    """An image's `clean` crop and its `noisy` copies at `sigma`, one for each repeat."""
+    saved = load_arrays(noise)
+    noisy = saved["clean"] + sigma * saved["fields"]
+    return {
+        "about": saved["about"] | {"sigma": float(sigma)},
+        "clean": saved["clean"],
+        "noisy": noisy,
+    }
+
+
 def save_text(path: str, text: str) -> None:
     with atomic(path) as draft:
         draft.write_text(text, encoding="utf-8")
@@ -48,6 +59,16 @@ def load_rows(paths: Iterable[str]) -> "pd.DataFrame":
         return load_about(path) if path.endswith(".npz") else json.loads(Path(path).read_bytes())
 
     return pd.DataFrame([row for path in paths for row in rows_of(path)])
+
+
+def load_timings(trials: Iterable[str]) -> "pd.DataFrame":
+    """The trials' rows with their `cpu_seconds`, which no reproducible table may include."""
+    trials = list(trials)
+    seconds = []
+    for path in trials:
+        with np.load(path) as file:
+            seconds += file["cpu_seconds"].tolist()
+    return load_rows(trials).assign(cpu_seconds=seconds)
 
 
 def save_table(path: str, table: "pd.DataFrame") -> None:

@@ -12,26 +12,24 @@ from leafwave.errors import InputError
 from leafwave.metrics import rmse, scores
 from leafwave.pipeline.arrays import checked_array
 from leafwave.study.custom import load_function
-from leafwave.study.store import Row, load_arrays, save_arrays, save_rows
+from leafwave.study.store import Row, load_noisy, save_arrays
 
 PROTOCOL: dict[str, Any] = {"data_range": 255, "boundary": "periodic"}
 
 Denoiser = Callable[[np.ndarray, float], tuple[np.ndarray, Row]]
 
 
-def denoise_family(noisy: str, trial: str, timing: str, options: dict[str, Row]) -> None:
-    copies = load_arrays(noisy)
+def denoise_family(noise: str, sigma: float, trial: str, options: dict[str, Row]) -> None:
+    copies = load_noisy(noise, sigma)
     denoisers: dict[str, Denoiser] = {}
     for method, chosen in options.items():
         # Loads compiled code and models, which is no part of the time that is reported.
-        restore(
-            copies["noisy"][0, :16, :16], method, copies["about"]["sigma"], **PROTOCOL, **chosen
-        )
+        restore(copies["noisy"][0, :16, :16], method, sigma, **PROTOCOL, **chosen)
         denoisers[method] = partial(run_protocol, method, chosen, copies["clean"])
-    _save_trials(copies, denoisers, trial, timing)
+    _save_trials(copies, denoisers, trial)
 
 
-def denoise_custom(noisy: str, trial: str, timing: str, custom: Row) -> None:
+def denoise_custom(noise: str, sigma: float, trial: str, custom: Row) -> None:
     function = load_function(custom["function"])
 
     def denoiser(image: np.ndarray, sigma: float) -> tuple[np.ndarray, Row]:
@@ -41,7 +39,7 @@ def denoise_custom(noisy: str, trial: str, timing: str, custom: Row) -> None:
             raise InputError(f"{name} has shape {estimate.shape}, not the image's {image.shape}")
         return estimate, {}
 
-    _save_trials(load_arrays(noisy), {custom["name"]: denoiser}, trial, timing)
+    _save_trials(load_noisy(noise, sigma), {custom["name"]: denoiser}, trial)
 
 
 def run_protocol(
@@ -62,15 +60,14 @@ def run_protocol(
     return result.image, result.parameters | ({"oracle_rmse": min(errors)} if errors[1:] else {})
 
 
-def _save_trials(copies: Row, denoisers: dict[str, Denoiser], trial: str, timing: str) -> None:
+def _save_trials(copies: Row, denoisers: dict[str, Denoiser], trial: str) -> None:
     rows, seconds, estimates = [], [], []
     for method, denoiser in denoisers.items():
         for repeat, image in enumerate(copies["noisy"]):
             started = time.process_time()
             estimate, parameters = denoiser(image, copies["about"]["sigma"])
+            seconds.append(time.process_time() - started)
             key = {**copies["about"], "method": method, "repeat": repeat}
-            seconds.append(key | {"cpu_seconds": time.process_time() - started})
             rows.append(key | scores(copies["clean"], estimate) | parameters)
             estimates.append(estimate.astype(np.float32))
-    save_arrays(trial, rows, estimates=estimates)
-    save_rows(timing, seconds)
+    save_arrays(trial, rows, estimates=estimates, cpu_seconds=seconds)

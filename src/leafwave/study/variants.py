@@ -17,7 +17,7 @@ class Variant(NamedTuple):
 
 def _levels(count: int) -> Variant:
     change = {"levels": count}
-    return Variant(f"{count} levels", change, {"thresholding": change, "bayes": change})
+    return Variant(f"{count} levels", change, {"baselines": change})
 
 
 BASELINE = "as-configured"
