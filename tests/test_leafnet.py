@@ -141,13 +141,14 @@ class TestTraining:
         np.testing.assert_allclose(found, expected, atol=1e-3)
 
     def test_fine_tuning_learns_the_measured_noise(self, tmp_path, camera):
-        from leafwave.study.learning import train_model
+        from leafwave.study.learning import train_leafnet
 
         sample = draw("striped", (128, 256), 3, np.random.default_rng(1))
         np.save(tmp_path / "dark.npy", sample + 100)
-        settings = Training(noise_sample=str(tmp_path / "dark.npy"), fine_tune_steps=40)
-        model = tmp_path / "model.onnx"
-        train_model(settings, model, tmp_path / "recipe.json", tmp_path / "state.pt")
+        model, record, checkpoint, dark = (
+            str(tmp_path / name) for name in ("model.onnx", "recipe.json", "state.pt", "dark.npy")
+        )
+        train_leafnet(model, record, checkpoint, 0, 40, 8, Training().learning_rate, dark)
         image = noisy(camera, 20, "striped")
         tuned, shipped = (leafwave.denoise(image, "leafnet", 20, model=m) for m in (model, None))
         assert psnr(camera, tuned) > psnr(camera, shipped) + 2
@@ -182,3 +183,22 @@ def test_an_unusable_noise_sample_is_refused(sample):
 
     with pytest.raises(InputError, match="noise sample"):
         data.standardised_sample(sample)
+
+
+def test_the_ablation_reports_changes_from_each_reference(tmp_path):
+    from leafwave.report.leafnet import plot_leafnet_ablation
+
+    runs = {
+        "rich,nothing,0": 30,
+        "rich,nothing,1": 30.03,
+        "rich,blur,0": 29.8,
+        "rich,everything,0": 28.5,
+        "plain,nothing,0": 28,
+        "plain,blur,0": 28.4,
+    }
+    rows = [f"{run},9,{image},25,{psnr + image}" for run, psnr in runs.items() for image in (1, 5)]
+    table, findings = tmp_path / "ablation.csv", tmp_path / "findings.txt"
+    table.write_text("\n".join(["leaves,switched,seed,steps,image,sigma,psnr", *rows]))
+    plot_leafnet_ablation(str(table), str(findings), str(tmp_path / "figure.png"))
+    for figure in ("gain 1.50 dB", "blur (+0.40 dB)", "at most 0.20 dB", "by 0.03 dB"):
+        assert figure in findings.read_text()

@@ -12,7 +12,7 @@ from leafwave.errors import InputError
 from leafwave.noise import Noise
 
 MULTIPLE = 8
-SHIPPED_MODEL = Path(__file__).parent / "weights" / "leafnet.onnx"
+SHIPPED_MODEL = Path(__file__).parent / "weights/leafnet.onnx"
 INPUT, OUTPUT, RECIPE_KEY = "image", "noise", "leafwave_recipe"
 
 # The second pass leaves out this frame, which moves the image off the grid of every level.

@@ -15,5 +15,5 @@ class Training(BaseModel):
     noise_sample: str | None = Field(
         None, description="An image of noise alone: fine-tune the shipped model for that noise."
     )
-    fine_tune_steps: int = Field(1500, ge=1, description="Optimiser steps when fine-tuning.")
+    fine_tune_steps: int = Field(800, ge=1, description="Optimiser steps when fine-tuning.")
     ablation_steps: int = Field(800, ge=1, description="Optimiser steps of each ablation run.")
