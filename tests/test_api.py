@@ -83,7 +83,7 @@ def test_tiles_add_up_to_the_image(boundary, rng):
     image = rng.normal(size=(1030, 2100))
     spans = tile_spans(image.shape, boundary)
     assert [len(axis) for axis in spans] == [2, 3]
-    assert np.allclose(map_tiles(lambda tile: 2 * tile, image, spans), 2 * image)
+    assert np.allclose(map_tiles(lambda tile: 2 * tile, image, spans), 2 * image, atol=1e-5)
 
 
 def test_a_large_image_gets_one_choice_of_svm_parameters(camera, rng):

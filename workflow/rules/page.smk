@@ -43,6 +43,7 @@ rule write_replication:
         claims="results/claims.csv",
         metrics="results/metrics.csv",
         scores="results/laparra2008/table2.csv",
+        fits="results/illustrations/patch.npz",
         verdicts=["results/sensitivity/verdicts.csv"] * EXPERIMENTS.sensitivity,
     output:
         markdown="results/replication.md",

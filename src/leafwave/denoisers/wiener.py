@@ -11,8 +11,8 @@ from leafwave.transforms.steerable import spectrum_of, steerable_pyramid
 
 # The first estimate is shrunk, so its energy is set against this share of the noise's.
 _NOISE_SHARE = 0.4
-_BLOCK, _STRIDE = 8, 2
-_COSINES = cosine_basis(_BLOCK).astype(np.float32)
+_BLOCK_SIDES = (8, 16)
+_SHIFTS = 4  # of the grid of blocks, along each axis
 
 
 def wiener_pass(image: np.ndarray, first: np.ndarray, noise: Noise) -> np.ndarray:
@@ -20,7 +20,8 @@ def wiener_pass(image: np.ndarray, first: np.ndarray, noise: Noise) -> np.ndarra
     mean = image.mean()
     image, first = ((array - mean) / noise.sigma for array in (image, first))
     unit = noise.scaled(1 / noise.sigma)
-    removed = _noise_in_blocks(image, image - _noise_in_pyramid(image, first, unit), unit)
+    second = image - _noise_in_pyramid(image, first, unit)
+    removed = np.mean([_noise_in_blocks(image, second, unit, side) for side in _BLOCK_SIDES], 0)
     return mean + noise.sigma * (image - removed)
 
 
@@ -37,33 +38,37 @@ def _noise_in_pyramid(image: np.ndarray, first: np.ndarray, noise: Noise) -> np.
     return pyramid.collapse(removed)
 
 
-def _noise_in_blocks(image: np.ndarray, first: np.ndarray, noise: Noise) -> np.ndarray:
+def _noise_in_blocks(image: np.ndarray, first: np.ndarray, noise: Noise, side: int) -> np.ndarray:
     """The average over shifted grids of blocks, each weighted against the noise that it keeps."""
-    variances = np.ones((1, _BLOCK, 1, _BLOCK), np.float32)
+    cosines = cosine_basis(side).astype(np.float32)
+    variances = np.ones((1, side, 1, side), np.float32)
     if noise.sample is not None:
-        variances = np.mean(_to_blocks(noise.sample, 0, 0) ** 2, (0, 2), keepdims=True) + 1e-8
+        variances = (
+            np.mean(_to_blocks(noise.sample, cosines, 0, 0) ** 2, (0, 2), keepdims=True) + 1e-8
+        )
     total, weights = np.zeros((2, *image.shape), np.float32)
-    for top, left in itertools.product(range(0, _BLOCK, _STRIDE), repeat=2):
-        noise_share = variances / (_to_blocks(first, top, left) ** 2 + variances)
+    for top, left in itertools.product(range(0, side, side // _SHIFTS), repeat=2):
+        noise_share = variances / (_to_blocks(first, cosines, top, left) ** 2 + variances)
         noise_share[:, 0, :, 0] = 0  # a block's mean is kept, whatever the image's offset
         weight = 1 / np.sum((1 - noise_share) ** 2 * variances, axis=1).sum(axis=-1)
-        weight = weight.repeat(_BLOCK, 0).repeat(_BLOCK, 1)
-        removed = _transform(_to_blocks(image, top, left) * noise_share, _COSINES.T)
+        weight = weight.repeat(side, 0).repeat(side, 1)
+        removed = _transform(_to_blocks(image, cosines, top, left) * noise_share, cosines.T)
         inside = np.s_[top : top + image.shape[0], left : left + image.shape[1]]
         total += (weight * removed.reshape(weight.shape))[inside]
         weights += weight[inside]
     return total / weights
 
 
-def _to_blocks(image: np.ndarray, top: int, left: int) -> np.ndarray:
+def _to_blocks(image: np.ndarray, cosines: np.ndarray, top: int, left: int) -> np.ndarray:
     """Block spectra, with axes (block row, frequency, block column, frequency)."""
+    side = len(cosines)
     widths = [
-        (start, -(start + n) % _BLOCK) for start, n in zip((top, left), image.shape, strict=True)
+        (start, -(start + n) % side) for start, n in zip((top, left), image.shape, strict=True)
     ]
     padded = np.pad(image.astype(np.float32), widths, "wrap")
-    return _transform(padded.reshape(len(padded) // _BLOCK, _BLOCK, -1, _BLOCK), _COSINES)
+    return _transform(padded.reshape(len(padded) // side, side, -1, side), cosines)
 
 
 def _transform(blocks: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    along = blocks.reshape(-1, _BLOCK) @ basis.T
-    return (basis @ along.reshape(len(blocks), _BLOCK, -1)).reshape(blocks.shape)
+    along = blocks.reshape(-1, len(basis)) @ basis.T
+    return (basis @ along.reshape(len(blocks), len(basis), -1)).reshape(blocks.shape)

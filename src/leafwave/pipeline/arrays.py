@@ -54,7 +54,8 @@ def mix(channels: np.ndarray | list[np.ndarray], weights: np.ndarray) -> np.ndar
     """A weighted sum of channels in double precision, with no copy of them all."""
     plane = np.multiply(channels[0], weights[0], dtype=float, order="C")
     for channel, weight in zip(channels[1:], weights[1:], strict=True):
-        plane += np.multiply(channel, weight, dtype=float)
+        for rows in (np.s_[top : top + 256] for top in range(0, len(plane), 256)):
+            plane[rows] += np.multiply(channel[rows], weight, dtype=float)
     return plane
 
 

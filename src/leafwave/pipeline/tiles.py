@@ -12,9 +12,9 @@ from leafwave.threads import parallel_map
 
 MARGIN = 32
 MOST_PIXELS_UNTILED = 1_250_000
-_TILE_SIDE = 1024
+_TILE_SIDE = 768
 _FADE = 16
-# Each running tile holds up to 150 MB. Methods use further cores within a tile.
+# Each running tile holds up to 200 MB. Methods use further cores within a tile.
 _MOST_TILES_AT_ONCE = 2
 # Multiples of 16 whose FFT is fast.
 _GOOD_SIDES = sorted(16 * 2**a * b for a in range(24) for b in (1, 3, 5, 7, 9, 15, 21, 25, 27, 35))
@@ -38,15 +38,16 @@ def tile_spans(shape: tuple[int, ...], boundary: str | None) -> list[list[Span]]
 def map_tiles(
     function: Callable[[np.ndarray], np.ndarray], image: np.ndarray, spans: list[list[Span]]
 ) -> np.ndarray:
-    """Apply `function` to each tile, and blend the results."""
+    """Apply `function` to each tile, and blend the results in single precision."""
 
     def run(down: Span, along: Span) -> np.ndarray:
-        tile = image.take(down.source, axis=0).take(along.source, axis=1)
+        columns = image[:, along.source.min() : along.source.max() + 1]
+        tile = columns[down.source].take(along.source - along.source.min(), axis=1)
         return function(tile)[down.kept, along.kept]
 
     if len(spans[0]) == len(spans[1]) == 1:
         return run(spans[0][0], spans[1][0])
-    blended = np.zeros_like(image)
+    blended = np.zeros(image.shape, np.float32)
     for down in spans[0]:
         row = parallel_map(partial(run, down), spans[1], most=_MOST_TILES_AT_ONCE)
         for along, tile in zip(spans[1], row, strict=True):

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 
 from leafwave.report import style
 from leafwave.report.labels import method_label
@@ -61,8 +62,10 @@ def _plot_grid(panel: Axes, grid: pd.DataFrame) -> None:
         )
     choice = grid[grid["selection"] == "kld"]
     panel.plot(choice["kld"], choice["rmse"], "ko", mfc="none", markersize=9, label="Least KLD")
-    for which in ("major", "minor"):
-        getattr(panel.yaxis, f"set_{which}_formatter")("{x:g}")
+    panel.yaxis.set(
+        major_locator=LogLocator(subs=(1, 1.2, 1.5, 2, 3, 5, 7)), major_formatter="{x:g}"
+    )
+    panel.tick_params(axis="y", which="minor", left=False, labelleft=False)
 
 
 def _findings(psnr: pd.Series, references: pd.Series) -> str:

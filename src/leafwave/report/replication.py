@@ -4,13 +4,13 @@ from pathlib import Path
 
 from leafwave.report.documents import claim_rows, render
 from leafwave.report.tables import Block, as_markdown, escape_markdown, score_blocks
-from leafwave.study.store import load_table, save_text
+from leafwave.study.store import load_about, load_table, save_text
 
 TEMPLATE = Path(__file__).parent / "templates/replication.md"
 
 
 def write_replication(
-    claims: str, metrics: str, scores: str, verdicts: list[str], markdown: str
+    claims: str, metrics: str, scores: str, verdicts: list[str], fits: str, markdown: str
 ) -> None:
     rows, trials = claim_rows(claims), load_table(metrics)
     header = ["Claim", "Verdict", "Cases", "Our figure (95% interval)", "Rule", "Note"]
@@ -30,6 +30,8 @@ def write_replication(
         sigmas=", ".join(f"{sigma:g}" for sigma in sorted(trials["sigma"].unique())),
         repeats=trials["repeat"].nunique(),
         widths=svm["width"].value_counts().sort_index().to_dict() if len(svm) else {},
+        highpass=load_about(fits),
+        showcase=escape_markdown(load_about(fits)["image"]),
         changes=[as_markdown(_changes(path)) for path in verdicts],
     )
     save_text(markdown, text)

@@ -37,5 +37,8 @@ def fit_patch(noise: str, sigma: float, fits: str, options: Row) -> None:
         fitted.append(fit(observed[[index]], point.width, point.tau * band_sigma, point.C)[0])
         error = rmse(clean[index], fitted[-1])
         cells.append({**point._asdict(), "kld": divergence(removed), "rmse": error})
-    about = copies["about"] | {"cells": cells}
+    # What zeroing the high-pass removes from the clean image: an error that noise did not cause.
+    highpass = pyramid.layers[0]
+    lost = pyramid.collapse([highpass.synthesise(highpass.analyse(spectrum_of(copies["clean"])))])
+    about = copies["about"] | {"cells": cells, "highpass_rmse": float(lost.std())}
     save_arrays(fits, about, clean=clean[index], noisy=observed[index], fitted=fitted)

@@ -16,7 +16,7 @@ from leafwave.pipeline.arrays import checked_array
 from leafwave.svr.active_set import SIDE, SIZE, SPAN, solve_paths
 
 # No optimality condition is violated by more than this share of the smallest epsilon.
-TOLERANCE = 2e-3
+TOLERANCE = 5e-4
 # An oriented kernel's width across the band's edges.
 ACROSS = 0.5
 _OFFSETS = np.arange(SPAN) - (SIDE - 1)
