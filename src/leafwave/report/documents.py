@@ -15,7 +15,7 @@ def claim_rows(claims: str) -> list[dict[str, Any]]:
     for row in rows:
         digits = 3 if "SSIM" in row["quantity"] or "median" in row["quantity"] else 2
         sign = "" if row["quantity"].startswith(("share", "largest")) else "+"
-        value, low, high = (f"{row[key]:{sign}.{digits}f}" for key in ("ours", "low", "high"))
+        value, low, high = (f"{row[key]:{sign}z.{digits}f}" for key in ("ours", "low", "high"))
         row["figure"] = "" if math.isnan(row["ours"]) else value
         row["interval"] = "" if math.isnan(row["low"]) else f"{low} to {high}"
     return rows

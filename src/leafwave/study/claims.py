@@ -174,7 +174,7 @@ def _svm_against(
     failures = [
         f"{image} in {score}" for score, ok in by_score.items() for image, _ in ok.index[~ok]
     ]
-    note = f"RMSE {100 * excess.mean():+.0f}%. {_listed('Fails', failures)}".strip()
+    note = f"Mean gap in RMSE: {100 * excess.mean():+z.0f}%. {_listed('Fails', failures)}".strip()
     return Finding(*_over_repeats(lead), np.concatenate(list(by_score.values())), note)
 
 
@@ -203,7 +203,7 @@ def _table_row(method: str, evidence: Evidence) -> Finding | None:
         passed = (ssim >= -0.02) & (rmse <= 0.7)
         better = list(ssim.index[(ssim > 0.02) | (rmse < -0.7)])
     notes = [_listed("Fails", _failures(passed)), _listed("Clearly better than printed", better)]
-    note = " ".join(filter(None, [f"SSIM {ssim.mean():+.3f}.", *notes]))
+    note = " ".join(filter(None, [f"Mean gap in SSIM: {ssim.mean():+z.3f}.", *notes]))
     return Finding(*_over_repeats(gaps["rmse"]), passed.to_numpy(), note)
 
 
