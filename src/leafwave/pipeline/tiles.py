@@ -12,7 +12,7 @@ from leafwave.threads import parallel_map
 
 MARGIN = 32
 MOST_PIXELS_UNTILED = 1_250_000
-_TILE_SIDE = 768
+_TILE_SIDE = 864
 _FADE = 16
 # Each running tile holds up to 200 MB. Methods use further cores within a tile.
 _MOST_TILES_AT_ONCE = 2
@@ -51,7 +51,10 @@ def map_tiles(
     for down in spans[0]:
         row = parallel_map(partial(run, down), spans[1], most=_MOST_TILES_AT_ONCE)
         for along, tile in zip(spans[1], row, strict=True):
-            blended[down.target, along.target] += tile * np.outer(down.weights, along.weights)
+            faded = tile.astype(np.float32)
+            faded *= down.weights.astype(np.float32)[:, None]
+            faded *= along.weights.astype(np.float32)
+            blended[down.target, along.target] += faded
     return blended
 
 
