@@ -1,5 +1,6 @@
 """The shipped network. Training is tested at the end, where PyTorch is installed."""
 
+import json
 import subprocess
 import sys
 from dataclasses import replace
@@ -73,6 +74,14 @@ def test_inference_needs_no_training_framework():
         "assert not {'torch', 'onnx'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_default_settings_are_the_shipped_recipe():
+    shipped = json.loads(SHIPPED_MODEL.with_name("recipe.json").read_text())
+    defaults = Training().model_dump()
+    for key in ("seed", "steps", "images", "learning_rate", "noise_sample"):
+        assert shipped[key] == defaults[key]
+    assert SHIPPED_MODEL.stat().st_size < 5e6
 
 
 @pytest.mark.parametrize(
