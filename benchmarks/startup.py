@@ -47,7 +47,8 @@ def run() -> list[Row]:
             "`leafwave denoise`, one 512x512 PNG": warm(*denoise),
         }
         for method in ("gsm", "svm"):
-            code = f"import numpy, leafwave; leafwave.denoise(numpy.eye(16), {method!r}, 1, boundary='periodic')"
+            arguments = f"numpy.eye(16), {method!r}, 1, boundary='periodic'"
+            code = f"import numpy, leafwave; leafwave.denoise({arguments})"
             seconds("-c", code)
             cold = seconds("-c", code, NUMBA_CACHE_DIR=str(folder / "numba"))
             times[f"Compiling `{method}`, once after installation"] = cold - seconds("-c", code)

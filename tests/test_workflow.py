@@ -19,7 +19,12 @@ from tests.project import ROOT, Project
 pytestmark = pytest.mark.xdist_group("workflow")
 
 AWKWARD = "my {photo} <b>50%_$x^$ é.v2"
-MEDIAN = "from scipy.ndimage import median_filter\ndef median(noisy, sigma, size): return median_filter(noisy, size)"
+MEDIAN = """
+from scipy.ndimage import median_filter
+
+def median(noisy, sigma, size):
+    return median_filter(noisy, size)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +102,7 @@ element("zoom").value = 4;
 element("zoom").dispatchEvent(new Event("input"));
 onload = () => {
   const [left, right] = sides.map((side) => element(`${side}-picture`));
-  const zoom = left.getBoundingClientRect().width / left.parentElement.getBoundingClientRect().width;
+  const zoom = left.getBoundingClientRect().width / left.parentElement.clientWidth;
   const broken = [...document.images].filter((image) => !image.naturalWidth).length;
   document.title = [left.naturalWidth, left.src != right.src, Math.round(zoom), broken].join(" ");
 };

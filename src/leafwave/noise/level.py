@@ -37,7 +37,7 @@ def noise_sigma(
     height = min(_SIDE**2 // width, rows)
     if height * width < 3:
         return 0.0
-    blocks = np.tensordot(weights, _unclipped_blocks(channels, height, width), 1)
+    blocks = np.tensordot(np.asarray(weights), _unclipped_blocks(channels, height, width), 1)
     spectra = cosine_basis(height) @ blocks @ cosine_basis(width).T
     frequency = np.add.outer(np.arange(height) / height, np.arange(width) / width)
     high = frequency > 0.55 * frequency.max()

@@ -163,7 +163,7 @@ class Config(Section):
     gousseau2005: Gousseau = Gousseau()
     laparra2008: Laparra = Laparra()
     experiments: Experiments = Experiments()
-    leafnet: Training = Training()
+    leafnet: Training = Training.model_validate({})
 
 
 def parse_config(values: Mapping[str, Any], files: Iterable[str | Path] = ()) -> Config:

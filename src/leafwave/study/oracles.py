@@ -52,7 +52,8 @@ class Sweep:
         for size, w in self.levels:
             first = np.searchsorted(size, thresholds, "right")
             change += _tail_sums(size * (size - 2 * w))[first]
-            change += thresholds * ((size.size - first) * thresholds - 2 * _tail_sums(size - w)[first])
+            kept, excess = size.size - first, _tail_sums(size - w)[first]
+            change += thresholds * (kept * thresholds - 2 * excess)
         return self._rmse(change)
 
     def sdl(self, alpha: np.ndarray, C: np.ndarray) -> np.ndarray:

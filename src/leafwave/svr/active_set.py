@@ -42,7 +42,8 @@ _MOST_PIVOTS = 100_000
 _CONTRACTION = 0.75
 
 # Reference counting would cost more than the arithmetic.
-_step = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
+_step = njit(cache=True, nogil=True, error_model="numpy", forceinline=True, **_UNCOUNTED)
 
 
 class _State(NamedTuple):

@@ -7,17 +7,17 @@ intermediate result never leaves the cache. `filters` holds the low-pass, then t
 import numpy as np
 from numba import njit
 
-Bands = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+Bands = tuple[np.ndarray, ...]
 
 
 def split(image: np.ndarray, filters: np.ndarray, step: int) -> Bands:
     """Approximation and the horizontal, vertical and diagonal details, with taps `step` apart."""
-    bands = (np.empty_like(image), np.empty_like(image), np.empty_like(image), np.empty_like(image))
+    bands = tuple(np.empty_like(image) for _ in range(4))
     _split(image, filters, -step, bands)
     return bands
 
 
-def merge(bands: tuple[np.ndarray, ...], filters: np.ndarray, step: int) -> np.ndarray:
+def merge(bands: Bands, filters: np.ndarray, step: int) -> np.ndarray:
     """The inverse of `split`: its adjoint, halved along each axis."""
     image = np.zeros_like(bands[0])
     _merge(tuple(np.ascontiguousarray(band) for band in bands), filters / 2, step, image)
