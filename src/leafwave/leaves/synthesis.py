@@ -20,6 +20,7 @@ from leafwave.leaves.outlines import Outlines, gauge
 MAX_PIXELS = 2**28
 _BATCH = 8192
 _SPECK = 3
+_SMALL = 12
 _ALL = np.uint64(2**64 - 1)
 
 Seed = int | np.random.Generator | None
@@ -165,8 +166,12 @@ def _cover(
     shown = 0
     for i in range(batch.shape[1]):
         y, x, r = batch[0, i], batch[1, i], batch[2, i]
+        top, bottom = max(math.ceil(y - r), 0), min(math.floor(y + r), height - 1)
+        left, right = max(math.ceil(x - r), 0), min(math.floor(x + r), width - 1)
+        if _is_hidden(uncovered, top, bottom, left, right):
+            continue
         before = remaining
-        for row in range(max(math.ceil(y - r), 0), min(math.floor(y + r), height - 1) + 1):
+        for row in range(top, bottom + 1):
             reach = r if square else math.sqrt(max(r * r - (row - y) ** 2, 0.0))
             left, right = max(math.ceil(x - reach), 0), min(math.floor(x + reach), width - 1)
             for word in range(left >> 6, (right >> 6) + 1):
@@ -188,6 +193,18 @@ def _cover(
             if not remaining:
                 break
     return shown, remaining
+
+
+@njit(inline="always")
+def _is_hidden(uncovered: np.ndarray, top: int, bottom: int, left: int, right: int) -> bool:
+    """Whether a small box is covered already, as most are. False for a large one."""
+    if not 0 <= bottom - top < _SMALL or left > right or left >> 6 != right >> 6:
+        return False
+    bits = np.uint64(0)
+    # A fixed count of rows, the last repeated, leaves no branch to mispredict.
+    for step in range(_SMALL):
+        bits |= uncovered[np.uintp(min(top + step, bottom)), np.uintp(left >> 6)]
+    return not bits & _span(left & 63, right & 63)
 
 
 @njit(inline="always")
