@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from PIL import Image
 
 from tests.project import Project
@@ -99,8 +100,6 @@ def test_cores_order_and_kills_do_not_change_the_tables(tmp_path):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    from filelock import FileLock
-
     project = new_project(tmp_path)
     with FileLock(tmp_path / ".snakemake/leafwave.lock"):
         assert "Another run" in project.run(*TABLES, succeeds=False)

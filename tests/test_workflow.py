@@ -50,7 +50,7 @@ def project(tmp_path_factory):
 def test_every_result_is_there_and_a_second_run_does_nothing(project):
     figures = [f"gousseau2005/figure{n}" for n in range(1, 6)]
     figures += [f"laparra2008/figure{n}" for n in range(1, 4)]
-    beyond = "bias marginals svm_ablation other_noise quality_time"
+    beyond = "bias marginals svm_ablation other_noise quality_time leafnet_ablation"
     for stem in [*figures, "sensitivity/panel", *(f"beyond/{name}" for name in beyond.split())]:
         assert np.asarray(Image.open(project.results / f"{stem}.png")).std() > 10
         assert (project.results / f"{stem}.pdf").read_bytes().startswith(b"%PDF")

@@ -7,7 +7,7 @@ PAPER_EXHIBITS = [
 BEYOND = ["bias", "marginals"]
 if "svm" in STUDY.methods:
     BEYOND += ["svm_ablation", *["other_noise"] * bool(STUDY.noises)]
-BEYOND += ["quality_time"]
+BEYOND += ["quality_time", "leafnet_ablation"]
 EXHIBITS = [
     *["sensitivity/panel"] * EXPERIMENTS.sensitivity,
     *PAPER_EXHIBITS,

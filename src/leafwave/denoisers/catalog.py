@@ -17,7 +17,7 @@ class Method:
     summary: str
     module: str
     function: str
-    # "boundary" follows the caller's `boundary`; peers are never padded, so they run as shipped.
+    # "boundary" follows the caller's `boundary`; "never" is for methods that handle borders.
     padding: Literal["boundary", "always", "never"] = "boundary"
     # The name of a function that fixes options once for a whole large image, before tiling.
     prepare: str | None = None
@@ -75,7 +75,7 @@ CATALOG = {
         "BM3D", "Peer: the bm3d package (non-commercial)", "bm3d", "bm3d", "never", requires="bm3d"
     ),
     "leafnet": Method(
-        "leafnet", "A network trained on dead leaves alone", "leafnet", "leafnet", "always"
+        "leafnet", "A network trained on dead leaves alone", "leafnet", "leafnet", "never"
     ),
 }
 
