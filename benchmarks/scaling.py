@@ -21,7 +21,7 @@ def run() -> list[Row]:
         for image in images:
             call = partial(denoise, image, method, SIGMA)
             first, _ = timed(call)
-            seconds.append(first if first > 0.5 else timed(call, 5)[0])
+            seconds.append(first if first > 2 else timed(call, 5)[0])
         growth = np.max(np.divide(seconds[1:], seconds[:-1]))
         times = {f"{side}x{side}": duration(s) for side, s in zip(SIDES, seconds, strict=True)}
         verdict = f"{growth:.1f}x, {'met' if growth <= 15 else 'missed'}"

@@ -1,6 +1,7 @@
 # What every rule shares. A rule's `job` param names the function of src/leafwave that does its
 # work; the rule's inputs, outputs, params and wildcards become that function's arguments.
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -39,6 +40,8 @@ RUN_JOB = "../scripts/run_job.py"
 CAPTIONS = Path(workflow.basedir) / "workflow/report"
 RUN_LOCK = FileLock(".snakemake/leafwave.lock", timeout=0)
 
+# Planning a large study makes millions of objects, and little garbage.
+gc.set_threshold(200_000)
 # Without bytecode, every job would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
