@@ -8,11 +8,11 @@ import pytest
 from scipy import stats
 
 from leafwave import InputError, denoise, estimate_sigma, restore, threads
+from leafwave.adapt.tiles import map_tiles, tile_spans
 from leafwave.denoisers.catalog import DEFAULT_METHOD
 from leafwave.metrics import psnr, rmse, ssim
 from leafwave.noise import KINDS, draw
 from leafwave.noise.poisson import PoissonGaussian
-from leafwave.pipeline.tiles import map_tiles, tile_spans
 from leafwave.study.preparation import noisy_copy
 from tests.project import ROOT
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from leafwave import denoise
+from leafwave.adapt import tiles
 from leafwave.denoisers.catalog import CATALOG, DEFAULT_METHOD
 from leafwave.metrics import rmse
-from leafwave.pipeline import tiles
 
 # The full grid is searched in test_svr.py and below; this one keeps the many cases quick.
 QUICK = {"svm": {"taus": [1.0, 1.4, 1.8], "widths": [0.01, 1], "penalties": [1000]}}

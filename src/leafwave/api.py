@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from leafwave.adapt.planes import Advance, PlaneDenoiser
+from leafwave.arrays import as_frames, checked_array, mix
 from leafwave.denoisers.catalog import DEFAULT_FOR_NOISE_SAMPLE, DEFAULT_METHOD
 from leafwave.errors import InputError, checked_number
 from leafwave.noise import Noise, draw
 from leafwave.noise.level import cosine_basis, noise_sigma
-from leafwave.pipeline.arrays import as_frames, checked_array, mix
-from leafwave.pipeline.planes import Advance, PlaneDenoiser
 
 logger = logging.getLogger("leafwave")
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from leafwave.adapt.outliers import level_outliers
+from leafwave.arrays import as_frames, checked_array, grey_weights, mix
 from leafwave.errors import InputError, checked_number, unknown
 from leafwave.leaves.estimation import Scaling, paper_scaling
 from leafwave.noise.level import noise_sigma
-from leafwave.pipeline.arrays import as_frames, checked_array, grey_weights, mix
-from leafwave.pipeline.outliers import level_outliers
 
 ESTIMATORS = ("paper", "calibrated")
 SMALLEST_SIDE = 16

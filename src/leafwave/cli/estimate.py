@@ -79,7 +79,7 @@ def estimate(
     if as_json:
         print(json.dumps(records, indent=2))
     if plot and fits:
-        from leafwave.report.previews import save_fits
+        from leafwave.cli.previews import save_fits
 
         save_fits(plot, fits[:MOST_PANELS])
         if len(fits) > MOST_PANELS:

@@ -7,11 +7,11 @@ import numpy as np
 
 from leafwave.api import restore
 from leafwave.cli.batch import Advance
+from leafwave.cli.previews import save_comparison
 from leafwave.images.depth import cast
 from leafwave.images.picture import Picture
 from leafwave.images.reading import read_pictures
 from leafwave.images.writing import check_layout, write_pictures
-from leafwave.report.previews import save_comparison
 
 
 class FileDenoiser:

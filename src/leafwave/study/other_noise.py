@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from leafwave.api import denoise
+from leafwave.arrays import checked_array
 from leafwave.errors import InputError
 from leafwave.images.reading import read_picture
 from leafwave.metrics import scores
 from leafwave.noise import Noise, draw
 from leafwave.noise.poisson import PoissonGaussian
-from leafwave.pipeline.arrays import checked_array
 from leafwave.study.seeds import generator
 from leafwave.study.store import Row, load_arrays, save_rows
 from leafwave.study.trials import PROTOCOL

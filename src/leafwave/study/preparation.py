@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from leafwave.arrays import checked_array, grey_weights, mix
 from leafwave.errors import InputError
-from leafwave.pipeline.arrays import checked_array, grey_weights, mix
 from leafwave.study.seeds import generator
 from leafwave.study.store import load_arrays, save_arrays
 

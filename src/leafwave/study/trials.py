@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from leafwave.api import restore
+from leafwave.arrays import checked_array
 from leafwave.errors import InputError
 from leafwave.metrics import rmse, scores
-from leafwave.pipeline.arrays import checked_array
 from leafwave.study.custom import load_function
 from leafwave.study.store import Row, load_noisy, save_arrays
 

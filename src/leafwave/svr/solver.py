@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from leafwave import threads
+from leafwave.arrays import checked_array
 from leafwave.errors import InputError, checked_number
-from leafwave.pipeline.arrays import checked_array
 from leafwave.svr.active_set import SIDE, SIZE, SPAN, solve_paths
 
 # No optimality condition is violated by more than this share of the smallest epsilon.

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from leafwave.adapt.outliers import level_outliers
+from leafwave.adapt.tiles import map_tiles, tile_spans
 from leafwave.denoisers import GREY_RANGE
 from leafwave.denoisers.catalog import find_method
 from leafwave.errors import InputError, unknown
 from leafwave.noise import Noise
-from leafwave.pipeline.outliers import level_outliers
-from leafwave.pipeline.tiles import map_tiles, tile_spans
 
 BOUNDARIES = ("reflect", "periodic")
 # Noise below this share of the range is rounding error.
