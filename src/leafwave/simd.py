@@ -1,8 +1,7 @@
 """Vectors of 16 floats, single or double, for numba kernels.
 
 LLVM's loop vectoriser cannot keep a small matrix product in registers, so the hottest kernels
-state their vectors. LLVM maps them to AVX2, AVX-512 or NEON. Nothing here checks bounds, and numba
-does not notice edits to this file: after one, delete the `*.nbi` caches.
+state their vectors. LLVM maps them to AVX2, AVX-512 or NEON. Nothing here checks bounds.
 """
 
 import operator
@@ -10,9 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import models, overload, register_model
+
+from leafwave.kernels import kernel
 
 LANES = 16
 # Calls omit the first argument of an intrinsic, which its declared type does not say.
@@ -173,7 +174,7 @@ def _split_power(typing: Any, exponent: Any) -> Any:
     return types.UniTuple(single, 2)(single), generate
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def exp2(exponent: Any) -> Any:
     """2^exponent in single precision, to a relative 1e-5, for exponents clipped to -60..0."""
     power, x = _split_power(maximum(exponent, -60.0))

@@ -9,9 +9,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import fft
 
+from leafwave.kernels import kernel
 from leafwave.noise import Noise
 from leafwave.simd import LANES, exp2, load, maximum, splat, store
 from leafwave.threads import parallel_map
@@ -121,7 +121,7 @@ def least_squares(band: np.ndarray, parent: np.ndarray, mixture: Mixture) -> np.
     return estimate[:, :width]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _least_squares(
     framed: np.ndarray,
     parent: np.ndarray,

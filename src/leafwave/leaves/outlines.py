@@ -8,7 +8,8 @@ straight and needs no arctangent. Each leaf then turns, narrows and bends one ou
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from leafwave.kernels import kernel
 
 _STEPS_PER_QUADRANT = 64
 _HARMONICS = np.arange(2, 40)
@@ -75,7 +76,7 @@ def _wobbly(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return abs(points) * np.exp(np.cos(phases) @ amplitudes)
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def gauge(gauges: np.ndarray, leaves: np.ndarray, leaf: int, row: float, column: float) -> float:
     """At most 1 inside the leaf. A column of `leaves` holds y, x and radius, then the pose."""
     scale = 1 / max(leaves[2, leaf], 0.5)

@@ -8,8 +8,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from leafwave.kernels import kernel
 from leafwave.leaves import textures
 from leafwave.leaves.outlines import Outlines, gauge
 from leafwave.leaves.synthesis import Scene
@@ -147,7 +147,7 @@ def _pattern_layers(outlines: Outlines | None, rng: np.random.Generator) -> np.n
     return layers
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _shade(
     image: np.ndarray,
     labels: np.ndarray,
@@ -172,7 +172,7 @@ def _shade(
             image[row, column] = value
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _add_layer(
     image: np.ndarray,
     labels: np.ndarray,
@@ -199,7 +199,7 @@ def _add_layer(
             image[row, column] += gain * _sample(tiles, layer.tile, tile_y, tile_x)
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _sample(tiles: np.ndarray, tile: int, y: float, x: float) -> float:
     """Bilinear interpolation in a tile that wraps around; its side is a power of two."""
     last = tiles.shape[1] - 1

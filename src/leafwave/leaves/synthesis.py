@@ -10,10 +10,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from leafwave.errors import InputError
+from leafwave.kernels import kernel
 from leafwave.leaves.model import UNIT_AREA, LeafModel, power_integral
 from leafwave.leaves.outlines import Outlines, gauge
 
@@ -121,7 +121,7 @@ def _draw_leaves(
     return batch
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _place(
     batch: np.ndarray,
     weights: np.ndarray,
@@ -151,7 +151,7 @@ def _place(
         batch[2, i] = r
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _cover(
     batch: np.ndarray,
     square: bool,
@@ -195,7 +195,7 @@ def _cover(
     return shown, remaining
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _is_hidden(uncovered: np.ndarray, top: int, bottom: int, left: int, right: int) -> bool:
     """Whether a small box is covered already, as most are. False for a large one."""
     if not 0 <= bottom - top < _SMALL or left > right or left >> 6 != right >> 6:
@@ -207,13 +207,13 @@ def _is_hidden(uncovered: np.ndarray, top: int, bottom: int, left: int, right: i
     return not bits & _span(left & 63, right & 63)
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _span(left: int, right: int) -> np.uint64:
     """A word with bits left..right set, clipped to 0..63."""
     return (_ALL << np.uint64(max(left, 0))) & (_ALL >> np.uint64(63 - min(right, 63)))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _look_up(values: np.ndarray, labels: np.ndarray, out: np.ndarray) -> None:
     for i in range(labels.size):
         out[i] = values[np.uint32(labels[i])]

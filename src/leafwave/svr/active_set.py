@@ -13,8 +13,8 @@ Kernels near the identity take a contraction instead, which is cheaper and as ce
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from leafwave.kernels import kernel
 from leafwave.simd import (
     LANES,
     first_equal,
@@ -43,7 +43,7 @@ _CONTRACTION = 0.75
 
 # Reference counting would cost more than the arithmetic.
 _UNCOUNTED: dict[str, Any] = {"_nrt": False}
-_step = njit(cache=True, nogil=True, error_model="numpy", forceinline=True, **_UNCOUNTED)
+_step = kernel(error_model="numpy", forceinline=True, **_UNCOUNTED)
 
 
 class _State(NamedTuple):
@@ -68,7 +68,7 @@ class _State(NamedTuple):
     root: np.ndarray
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def solve_paths(
     patches: np.ndarray,
     table: np.ndarray,
@@ -126,7 +126,7 @@ def solve_paths(
                 peaks[e] = peak
 
 
-@njit(cache=True)
+@kernel()
 def _aligned(size: int) -> np.ndarray:
     buffer = np.zeros(size + 8)
     start = (64 - np.intp(buffer.ctypes.data) % 64) // 8

@@ -5,7 +5,8 @@ intermediate result never leaves the cache. `filters` holds the low-pass, then t
 """
 
 import numpy as np
-from numba import njit
+
+from leafwave.kernels import kernel
 
 Bands = tuple[np.ndarray, ...]
 
@@ -24,7 +25,7 @@ def merge(bands: Bands, filters: np.ndarray, step: int) -> np.ndarray:
     return image
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _split(image: np.ndarray, filters: np.ndarray, step: int, bands: Bands) -> None:
     line = np.empty(image.shape[1])
     for row in range(image.shape[0]):
@@ -37,7 +38,7 @@ def _split(image: np.ndarray, filters: np.ndarray, step: int, bands: Bands) -> N
                 _add_along(out, line, filters[along], step)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _merge(bands: Bands, filters: np.ndarray, step: int, image: np.ndarray) -> None:
     line = np.empty(image.shape[1])
     for row in range(image.shape[0]):
@@ -48,13 +49,13 @@ def _merge(bands: Bands, filters: np.ndarray, step: int, image: np.ndarray) -> N
             _add_along(image[row], line, filters[along], step)
 
 
-@njit(cache=True)
+@kernel()
 def _add_down(out: np.ndarray, image: np.ndarray, row: int, taps: np.ndarray, step: int) -> None:
     for k in range(taps.size):
         _add_scaled(out, image[(row + k * step) % image.shape[0]], taps[k])
 
 
-@njit(cache=True)
+@kernel()
 def _add_along(out: np.ndarray, line: np.ndarray, taps: np.ndarray, step: int) -> None:
     for k in range(taps.size):
         shift = (k * step) % line.size
@@ -62,7 +63,7 @@ def _add_along(out: np.ndarray, line: np.ndarray, taps: np.ndarray, step: int) -
         _add_scaled(out[line.size - shift :], line[:shift], taps[k])
 
 
-@njit(cache=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def _add_scaled(out: np.ndarray, values: np.ndarray, factor: float) -> None:
     for i in range(out.size):
         out[i] += factor * values[i]
