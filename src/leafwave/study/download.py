@@ -3,29 +3,66 @@
 import hashlib
 import os
 import tarfile
+from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pypi_simple import PYPI_SIMPLE_ENDPOINT, PyPISimple
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from leafwave.errors import InputError
 from leafwave.outputs import atomic
 from leafwave.study.published import PAPER_IMAGES, PaperImage
 
 _TIMEOUT_SECONDS = 60
+_TRIES = 4
+_FIRST_PAUSE_SECONDS = 0.5
+
+
+class ChecksumError(ValueError):
+    """What arrived is not what was pinned."""
 
 
 def fetch_image(image: str, file: str) -> None:
-    try:
-        content = _download(PAPER_IMAGES[image])
-    except Exception as error:
-        raise InputError(
-            f"could not download {image} ({type(error).__name__}: {str(error)[:120]}). "
-            "Put barbara.png, boats.png and lena.png in data/, or run on the free images with: "
-            "snakemake --cores 8 --configfile workflow/configs/offline.yaml"
-        ) from error
+    cure = (
+        "Put barbara.png, boats.png and lena.png in data/, or run on the free images with: "
+        "snakemake --cores 8 --configfile workflow/configs/offline.yaml"
+    )
+    content = downloaded(lambda: _download(PAPER_IMAGES[image]), image, cure)
     with atomic(file) as draft:
         draft.write_bytes(content)
+
+
+def downloaded(download: Callable[[], bytes], what: str, cure: str) -> bytes:
+    """The result of `download`, which is tried again after a fault that may pass.
+
+    A library's message may quote the address of an index or a proxy, and any part of that can be a
+    secret. So only the kind of fault is told, and the original error is not chained.
+    """
+    retrying = Retrying(
+        retry=retry_if_exception(_may_pass),
+        stop=stop_after_attempt(_TRIES),
+        wait=wait_exponential(_FIRST_PAUSE_SECONDS),
+        reraise=True,
+    )
+    try:
+        return retrying(download)
+    except ChecksumError:
+        cause = "the checksum differs from the pinned one"
+    except Exception as error:
+        cause = f"HTTP status {_status(error)}" if _status(error) else type(error).__name__
+    raise InputError(f"could not download {what} ({cause}). {cure}")
+
+
+def _status(error: BaseException) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _may_pass(error: BaseException) -> bool:
+    if status := _status(error):
+        return status >= 500 or status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+    return isinstance(error, OSError | ChecksumError)
 
 
 def _download(pinned: PaperImage) -> bytes:
@@ -43,5 +80,5 @@ def _download(pinned: PaperImage) -> bytes:
 
 def _verify(content: bytes, sha256: str) -> bytes:
     if hashlib.sha256(content).hexdigest() != sha256:
-        raise ValueError("the checksum differs from the pinned one")
+        raise ChecksumError
     return content
