@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import leafwave
 from leafwave import InputError, denoise, estimate_sigma, restore, threads
 from leafwave.adapt.tiles import map_tiles, tile_spans
 from leafwave.denoisers.catalog import DEFAULT_METHOD
@@ -177,6 +178,29 @@ def test_bad_input_gets_one_line(image, options, message):
     with pytest.raises(InputError, match=message) as raised:
         denoise(image, **options)
     assert "\n" not in str(raised.value)
+
+
+def test_the_package_offers_its_version_and_noise():
+    code = "import leafwave; leafwave.noise.draw; leafwave.svr.fit; leafwave.__version__"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_sdl_is_fitted_once_to_the_whole_image(monkeypatch):
+    noisy = 255 * leafwave.dead_leaves(256, 2.4, seed=0)
+    noisy += np.random.default_rng(0).normal(0, 20, noisy.shape)
+    fit = leafwave.estimate_scaling(noisy, 20)
+    whole = leafwave.restore(noisy, "sdl", 20, translation_invariant=True)
+    assert whole.parameters == pytest.approx({"alpha": fit.alpha, "C": fit.C}, rel=1e-4)
+    for given in ({"alpha": fit.alpha}, {"C": fit.C}):
+        found = leafwave.restore(noisy, "sdl", 20, **given).parameters
+        assert found == pytest.approx(whole.parameters, rel=0.01)
+    chosen = leafwave.restore(noisy, "sdl", 20, translation_invariant=True, alpha=2.8, C=1)
+    assert chosen.parameters == {"alpha": 2.8, "C": 1}
+    assert np.std(chosen.image - whole.image) > 1
+    monkeypatch.setattr("leafwave.adapt.tiles.MOST_PIXELS_UNTILED", 100)
+    monkeypatch.setattr("leafwave.adapt.tiles._TILE_SIDE", 128)
+    tiled = denoise(noisy, "sdl", 20, translation_invariant=True)
+    assert np.std(tiled - whole.image) < 0.1
 
 
 def test_importing_the_package_loads_nothing_heavy():

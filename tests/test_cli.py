@@ -5,7 +5,6 @@ import re
 import shlex
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -296,7 +295,7 @@ def test_init_copies_the_workflow_and_keeps_the_users_files(run):
 
 
 def test_version_is_the_projects(run):
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    version = re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)[1]
     assert run("--version").out == f"leafwave {version}\n"
 
 

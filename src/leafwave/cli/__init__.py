@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from leafwave import __version__
 from leafwave.cli import denoise, estimate, init, methods, synth
 from leafwave.cli.messages import EXPECTED_ERRORS, complain, describe
 
@@ -21,9 +22,7 @@ for command in (denoise.denoise, estimate.estimate, synth.synth, methods.methods
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"leafwave {version('leafwave')}")
+        print(f"leafwave {__version__}")
         raise typer.Exit
 
 

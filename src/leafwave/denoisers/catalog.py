@@ -43,7 +43,9 @@ CATALOG = {
     "sure": Method("SURE", "Soft thresholding, tuned by band", "thresholding", "sure"),
     "bayes-gauss": Method("BG", "Gaussian prior, Jeffreys hyperprior", "bayes", "bayes_gauss"),
     "bayes-laplace": Method("BL", "Generalised Laplacian prior", "bayes", "bayes_laplace"),
-    "sdl": Method("SDL", "MAP under the scaling dead leaves prior", "sdl", "sdl"),
+    "sdl": Method(
+        "SDL", "MAP under the scaling dead leaves prior", "sdl", "sdl", prepare="fit_whole"
+    ),
     "gsm": Method("GSM", "Gaussian scale mixtures (BLS-GSM)", "gsm", "gsm", padding="always"),
     "svm": Method(
         "SVM",

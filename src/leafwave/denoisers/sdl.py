@@ -4,13 +4,26 @@ The prior mixes a point mass with a density, so the MAP rule depends on the grey
 paper's claims hold when the grey range M is that unit, which is how everything here is measured.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from leafwave.denoisers import GREY_RANGE
-from leafwave.leaves.estimation import edge_probability, octaves, paper_scaling
+from leafwave.errors import InputError, checked_number
+from leafwave.leaves.estimation import (
+    ALPHA_BOUNDS,
+    LOG_C_BOUNDS,
+    Contrast,
+    edge_probability,
+    level_energies,
+    octaves,
+)
 from leafwave.noise import Noise
 from leafwave.transforms.wavelet import Basis, Rule
+
+# Points on the line that is searched when only one of alpha and C is given.
+_LINE_STEPS = 10_001
 
 
 def nonzero_mode(size: np.ndarray, level: int, sigma: float) -> tuple[np.ndarray, np.ndarray]:
@@ -58,13 +71,45 @@ def sdl_rule(alpha: float, C: float, shape: tuple[int, ...]) -> Rule:
 def sdl(
     image: np.ndarray,
     noise: Noise,
+    whole_shape: tuple[int, ...] | None = None,
     *,
     wavelet: str = "db3",
     levels: int = 4,
     translation_invariant: bool = False,
+    alpha: float | None = None,
+    C: float | None = None,
 ) -> tuple[np.ndarray, dict[str, float]]:
-    """Estimate (alpha, C) from the noisy image, and threshold with them."""
+    """Threshold with (alpha, C). Whichever is not given is estimated from the noisy image.
+
+    Octaves count from the whole image's size, which is `whole_shape` if `image` is a tile.
+    """
     basis = Basis(wavelet, levels, translation_invariant)
-    fit = paper_scaling(image, noise.sigma, GREY_RANGE)
-    estimate = basis.shrink(image, noise, sdl_rule(fit.alpha, fit.C, image.shape))
-    return estimate, {"alpha": fit.alpha, "C": fit.C}
+    alpha, C = _scaling(image, noise, alpha, C)
+    estimate = basis.shrink(image, noise, sdl_rule(alpha, C, whole_shape or image.shape))
+    return estimate, {"alpha": alpha, "C": C}
+
+
+def fit_whole(image: np.ndarray, noise: Noise, **options: Any) -> dict[str, Any]:
+    """The arguments that give every tile the one fit to the whole image."""
+    alpha, C = _scaling(image, noise, options.get("alpha"), options.get("C"))
+    return {"alpha": alpha, "C": C, "whole_shape": image.shape}
+
+
+def _scaling(
+    image: np.ndarray, noise: Noise, alpha: float | None, C: float | None
+) -> tuple[float, float]:
+    alpha = None if alpha is None else checked_number("alpha", alpha)
+    C = None if C is None else checked_number("C", C, positive=True)
+    if alpha is not None and alpha > ALPHA_BOUNDS[1]:
+        raise InputError(f"alpha must be at most {ALPHA_BOUNDS[1]:g}, not {alpha:g}")
+    if alpha is not None and C is not None:
+        return alpha, C
+    contrast = Contrast(level_energies(image / GREY_RANGE), noise.sigma / GREY_RANGE)
+    if alpha is None and C is None:
+        return contrast.minimum()
+    alphas, Cs = np.broadcast_arrays(
+        np.linspace(*ALPHA_BOUNDS, _LINE_STEPS) if alpha is None else alpha,
+        np.exp(np.linspace(*LOG_C_BOUNDS, _LINE_STEPS)) if C is None else C,
+    )
+    best = np.argmin(contrast(alphas, Cs))
+    return float(alphas[best]), float(Cs[best])

@@ -1,0 +1,12 @@
+from . import noise as noise
+from . import svr as svr
+from .api import denoise as denoise
+from .api import restore as restore
+from .errors import InputError as InputError
+from .images.reading import read_image as read_image
+from .images.writing import write_image as write_image
+from .leaves.synthesis import dead_leaves as dead_leaves
+from .measure import estimate_scaling as estimate_scaling
+from .measure import estimate_sigma as estimate_sigma
+
+__version__: str
