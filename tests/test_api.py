@@ -169,6 +169,7 @@ GOOD = np.eye(20)
         (GOOD, {"boundary": "wrap"}, "boundary"),
         (GOOD, {"method": "gsm", "levels": 3}, "no option 'levels'"),
         (GOOD, {"method": "hard", "sigma": 1, "wavelet": "bior2.2"}, "orthogonal"),
+        (GOOD, {"method": "hard", "sigma": 1, "wavelet": "dmey"}, "orthogonal"),
         (GOOD, {"noise_sample": "striped"}, "needs sigma"),
         (GOOD, {"noise_sample": np.ones((20, 20))}, "flat"),
         (GOOD, {"offset": 100}, "gain"),

@@ -1,13 +1,11 @@
 """A small convolutional network that has only ever seen dead leaves, run by ONNX Runtime."""
 
 import os
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
-from leafwave import threads
+from leafwave.denoisers.sessions import Session, open_session
 from leafwave.errors import InputError
 from leafwave.noise import Noise
 
@@ -44,26 +42,8 @@ def leafnet(
     return image - noise.sigma * found[:height, :width].astype(float)
 
 
-def _open(path: Path) -> onnxruntime.InferenceSession:
-    if not path.is_file():
-        raise InputError(f"the leafnet model {path} is not a file")
-    status = path.stat()
-    return _session(path.absolute(), (status.st_mtime_ns, status.st_size), threads.available())
-
-
-@lru_cache(maxsize=4)
-def _session(path: Path, version: tuple[int, int], cores: int) -> onnxruntime.InferenceSession:
-    """`version` is part of the cache's key, so that a rewritten file is read again."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = cores
-    options.log_severity_level = 4
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    try:
-        session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
-    except OSError as error:
-        raise InputError(f"cannot read the leafnet model {path}: {error.strerror}") from error
-    except Exception as error:  # ONNX Runtime's errors share no narrower base
-        raise InputError(f"{path} is not an ONNX model") from error
+def _open(path: Path) -> Session:
+    session = open_session(path)
     if RECIPE_KEY not in session.get_modelmeta().custom_metadata_map:
         raise InputError(f"{path} is not a leafnet model; make one with `snakemake train_leafnet`")
     return session

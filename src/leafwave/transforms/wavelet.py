@@ -23,11 +23,19 @@ class Coefficients(NamedTuple):
     details: list[list[np.ndarray]]  # finest first; horizontal, vertical, diagonal
 
 
+def _is_orthogonal(name: str) -> bool:
+    if name not in pywt.wavelist(kind="discrete"):
+        return False
+    wavelet = pywt.Wavelet(name)
+    # "dmey" is declared orthogonal, but its truncated filter does not reconstruct.
+    return wavelet.orthogonal and abs(np.linalg.norm(wavelet.dec_lo) - 1) < 1e-8
+
+
 class Basis:
     """A wavelet transform. The translation-invariant one averages over every circular shift."""
 
     def __init__(self, wavelet: str, levels: int, translation_invariant: bool = False) -> None:
-        if wavelet not in pywt.wavelist(kind="discrete") or not pywt.Wavelet(wavelet).orthogonal:
+        if not _is_orthogonal(wavelet):
             raise InputError(f"{wavelet!r} is no orthogonal wavelet; try 'haar', 'db3' or 'sym8'")
         if not isinstance(levels, int | np.integer) or not 1 <= levels <= MAX_LEVELS:
             raise InputError(f"levels must be a whole number from 1 to {MAX_LEVELS}, not {levels}")
