@@ -4,6 +4,7 @@ import ctypes
 import os
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeAlias
 from weakref import WeakSet
 
 from leafwave import threads
@@ -17,7 +18,7 @@ import onnxruntime
 # For a program that has imported it already.
 onnxruntime.disable_telemetry_events()
 
-Session = onnxruntime.InferenceSession
+Session: TypeAlias = onnxruntime.InferenceSession
 
 _alive: WeakSet[Session] = WeakSet()
 
