@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from leafwave.adapt.colour import channel_noises, distinct_channels, opponent_noises, related_groups
+from leafwave.adapt.missing import filled
 from leafwave.adapt.planes import Advance, PlaneDenoiser
-from leafwave.arrays import as_frames, checked_array, mix
+from leafwave.arrays import as_floats, as_frames, checked_array, checked_image, mix
 from leafwave.denoisers.catalog import DEFAULT_FOR_NOISE_SAMPLE, DEFAULT_METHOD
 from leafwave.errors import InputError, checked_number
 from leafwave.noise import Noise, draw
@@ -42,13 +44,15 @@ def denoise(
 ) -> np.ndarray:
     """Remove additive noise, and return a float array of the same shape and units.
 
-    image: the last two axes other than `channel_axis` are rows and columns; others are a stack.
+    image: the last two axes other than the channels' are rows and columns; others are a stack.
+        Missing pixels, whether NaN or masked, stay missing.
     method: a name that `leafwave methods` lists. The default is the best one for the noise.
     sigma: the noise's standard deviation in the image's units. By default it is estimated.
     noise_sample: an image of the noise alone; or, with `sigma`, "uniform", "laplacian",
         "correlated" or "striped". By default the noise is white and Gaussian.
     data_range: the span of grey levels. By default, that of the data.
-    channel_axis: the axis of colour. By default a last axis of 3 is RGB, and one of 4 is RGBA.
+    channel_axis: the axis of channels. By default it is a last axis of up to 8, and the last of 2
+        or 4 channels is copied as alpha if it shows no noise.
     options: `boundary`, `gain`, `offset` and `progress` as in `restore`, and the method's own.
     """
     return restore(
@@ -82,7 +86,7 @@ def restore(
     gain, offset: for Poisson-Gaussian noise, of variance gain * (value - offset) + sigma^2.
     progress: called with the fraction done, perhaps from other threads.
     """
-    array = checked_array(image)
+    array = checked_image(image)
     if sigma is not None:
         sigma = checked_number("sigma", sigma)
     if data_range is not None:
@@ -91,7 +95,7 @@ def restore(
         raise InputError("give either a gain or a noise sample, not both")
     if gain is None and offset:
         raise InputError("an offset describes Poisson-Gaussian noise; give its gain too")
-    restored = array.astype(np.float32 if array.dtype == np.float32 else float)
+    restored = as_floats(array)
     frames = as_frames(restored, channel_axis)
     sample = _sample_channels(noise_sample, sigma, channel_axis, frames.shape[-3])
     if method is None:
@@ -101,10 +105,16 @@ def restore(
     advance = _progress_meter(progress, frames[..., 0, 0].size)
     sigmas = []
     for index in np.ndindex(frames.shape[:-3]):
-        if gain is None:
-            sigmas += _denoise_frame(frames[index], denoiser, sigma, sample, data_range, advance)
-        else:
-            sigmas += _denoise_counts(frames[index], denoiser, sigma, gain, offset, advance)
+        with distinct_channels(frames[index]) as live:
+            channels = [frames[index][place] for place in live]
+            if gain is None:
+                samples = None if sample is None else [sample[i % len(sample)] for i in live]
+                sigmas += _denoise_channels(channels, denoiser, sigma, samples, data_range, advance)
+            else:
+                sigmas += _denoise_counts(channels, denoiser, sigma, gain, offset, advance)
+    if isinstance(array, np.ma.MaskedArray):
+        np.copyto(restored, array.data, where=array.mask)
+        restored = np.ma.array(restored, mask=array.mask.copy(), fill_value=array.fill_value)
     if sigma is None:
         sigma = float(np.hypot.reduce(sigmas) / np.sqrt(len(sigmas))) if sigmas else 0.0
         logger.info("estimated sigma: %.4g", sigma)
@@ -113,39 +123,46 @@ def restore(
     return Restoration(restored, method, sigma, denoiser.parameters)
 
 
-def _denoise_frame(
-    frame: np.ndarray,
+def _denoise_channels(
+    channels: list[np.ndarray],
     denoiser: PlaneDenoiser,
     sigma: float | None,
-    sample: np.ndarray | None,
+    samples: list[np.ndarray] | None,
     data_range: float | None,
     advance: Advance,
 ) -> list[float]:
-    """Denoise channels in place, in an orthonormal colour space. Returns each plane's sigma."""
-    # A constant channel, such as an unused one, has no noise to share with the others.
-    live = [index for index, channel in enumerate(frame) if channel.min() < channel.max()]
-    if not live:
-        return []
-    channels = [frame[index] for index in live]
-    basis = cosine_basis(len(live))
-    if sample is None:
-        noises = [Noise(noise_sigma(channels, w) if sigma is None else sigma) for w in basis]
-    else:
-        samples = [sample[0] if len(sample) == 1 else mix(sample[live], w) for w in basis]
-        noises = [Noise.like(mixed, sigma) for mixed in samples]
-    for weights, noise in zip(basis, noises, strict=True):
+    """Denoise in place, related channels together. Returns each plane's sigma."""
+    own = channel_noises(channels, sigma, samples)
+    sigmas = []
+    for group in related_groups(channels, own):
+        members = [channels[index] for index in group]
+        noises = opponent_noises(members, [own[index] for index in group], told=sigma is not None)
+        with filled(members, [own[index] for index in group]):
+            _denoise_opponents(members, noises, denoiser, data_range, advance)
+        sigmas += [noise.sigma for noise in noises]
+    return sigmas
+
+
+def _denoise_opponents(
+    channels: list[np.ndarray],
+    noises: list[Noise],
+    denoiser: PlaneDenoiser,
+    data_range: float | None,
+    advance: Advance,
+) -> None:
+    """Denoise in place, plane by plane of an orthonormal colour space."""
+    plane_range = data_range and data_range * np.sqrt(len(channels))
+    for weights, noise in zip(cosine_basis(len(channels)), noises, strict=True):
         plane = mix(channels, weights)
-        plane_range = data_range and data_range * np.sqrt(len(live))
         found = denoiser.find_noise(plane, noise, plane_range, advance)
         if found is not None:
             for channel, weight in zip(channels, weights, strict=True):
                 channel -= np.multiply(found, weight, out=plane)
         del plane, found
-    return [noise.sigma for noise in noises]
 
 
 def _denoise_counts(
-    frame: np.ndarray,
+    channels: list[np.ndarray],
     denoiser: PlaneDenoiser,
     sigma: float | None,
     gain: float,
@@ -157,13 +174,15 @@ def _denoise_counts(
 
     gain = checked_number("gain", gain, positive=True)
     checked_number("the size of offset", abs(offset))
-    live = [channel for channel in frame if channel.min() < channel.max()]
-    sigmas = [noise_sigma([c], gain=gain, offset=offset) if sigma is None else sigma for c in live]
+    sigmas = [
+        noise_sigma([channel], gain=gain, offset=offset) if sigma is None else sigma
+        for channel in channels
+    ]
     models = [PoissonGaussian(gain, read_noise, offset) for read_noise in sigmas]
-    for channel, model in zip(live, models, strict=True):
+    for channel, model in zip(channels, models, strict=True):
         channel[...] = model.stabilise(channel)
-    _denoise_frame(frame, denoiser, 1.0, None, None, advance)
-    for channel, model in zip(live, models, strict=True):
+    _denoise_channels(channels, denoiser, 1.0, None, None, advance)
+    for channel, model in zip(channels, models, strict=True):
         channel[...] = model.invert(channel)
     return sigmas
 

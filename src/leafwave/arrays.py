@@ -1,4 +1,4 @@
-"""Checking users' arrays, and seeing any of them as frames of channels of grey planes."""
+"""Checking users' arrays, and the one rule that says which of their axes are what."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,34 +7,59 @@ from leafwave.errors import InputError
 
 # Rec. 709 luminance.
 GREY_WEIGHTS = np.array([0.2125, 0.7154, 0.0721])
+MOST_CHANNELS = 8
 
 
 def checked_array(values: ArrayLike, name: str = "the image") -> np.ndarray:
-    if np.ma.is_masked(values):
-        raise InputError(f"{name} has masked values; fill them first")
+    """An array of finite real numbers."""
+    array = checked_image(values, name)
+    if np.ma.is_masked(array) or np.isnan(array.min()):
+        raise InputError(f"{name} has NaN or masked values; fill them first")
+    return np.asarray(array)
+
+
+def checked_image(values: ArrayLike, name: str = "the image") -> np.ndarray:
+    """An array of real numbers, of which some may be missing: NaN, or masked."""
+    array = real_array(values, name)
+    if array.dtype.kind == "f":
+        data, shown = np.ma.getdata(array), ~np.ma.getmask(array)
+        limits = [f.reduce(data, None, where=shown, initial=np.nan) for f in (np.fmin, np.fmax)]
+        if np.isinf(limits).any():
+            raise InputError(f"{name} contains infinite values; make them NaN to leave them out")
+        if np.isnan(limits).any() and shown.all():
+            raise InputError(f"{name} contains nothing but NaN")
+    return array
+
+
+def real_array(values: ArrayLike, name: str = "the image") -> np.ndarray:
+    """An array, with its mask if it has one. A Pillow image gives the colours that it shows."""
+    if getattr(values, "mode", None) in ("P", "PA", "CMYK", "YCbCr", "HSV", "LAB", "RGBX"):
+        values = values.convert("RGBA" if values.has_transparency_data else "RGB")  # type: ignore[union-attr]
     try:
-        array = np.asarray(values)
+        array = values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
     except ValueError:
         raise InputError(f"{name} has rows of different lengths") from None
     if array.dtype.kind == "c":
-        raise InputError(f"{name} is complex; pass its real and imaginary parts separately")
+        raise InputError(f"{name} is complex, not real numbers; pass its two parts separately")
     if array.dtype.kind not in "buif" or array.ndim == 0:
         raise InputError(f"{name} must be an array of numbers, not {type(values).__name__}")
     if array.size == 0:
         raise InputError(f"{name} is empty: its shape is {array.shape}")
-    if array.dtype.kind == "f" and not np.isfinite([array.min(), array.max()]).all():
-        raise InputError(f"{name} contains NaN or infinite values; replace them first")
     return array
 
 
-def as_frames(array: np.ndarray, channel_axis: int | None) -> np.ndarray:
-    """A view with axes (..., channel, row, column).
+def as_floats(array: np.ndarray) -> np.ndarray:
+    """A copy with NaN for every missing value: float32 for float32, and otherwise float64."""
+    floats = np.ma.getdata(array).astype(np.float32 if array.dtype == np.float32 else float)
+    floats[np.ma.getmask(array)] = np.nan
+    return floats
 
-    Without `channel_axis`, a last axis of 1 is grey, and one of 3 or 4 is colour, less its alpha.
-    """
+
+def as_frames(array: np.ndarray, channel_axis: int | None) -> np.ndarray:
+    """A view with axes (..., channel, row, column), which leaves out any alpha."""
     if channel_axis is None:
-        if has_colour_axis(array):
-            return np.moveaxis(array[..., :3], -1, -3)
+        if has_channels(array):
+            return np.moveaxis(array[..., :-1] if has_alpha(array) else array, -1, -3)
         return np.atleast_2d(array)[..., None, :, :]
     if not isinstance(channel_axis, int | np.integer) or array.ndim < 3:
         raise InputError(
@@ -46,8 +71,34 @@ def as_frames(array: np.ndarray, channel_axis: int | None) -> np.ndarray:
     return np.moveaxis(array, channel_axis, -3)
 
 
-def has_colour_axis(array: np.ndarray) -> bool:
-    return array.ndim >= 3 and array.shape[-1] in (1, 3, 4)
+def has_channels(array: np.ndarray) -> bool:
+    """Whether a bare array's last axis is channels, as opposed to columns."""
+    return array.ndim >= 3 and array.shape[-1] <= MOST_CHANNELS
+
+
+def has_alpha(array: np.ndarray) -> bool:
+    """Whether a bare array's last channel is alpha: the last of 2 or 4, and free of noise."""
+    return has_channels(array) and array.shape[-1] in (2, 4) and not _is_noisy(array[..., -1])
+
+
+def _is_noisy(planes: np.ndarray) -> bool:
+    """Noise makes peaks and pits of single pixels, which the edges and ramps of a matte do not.
+
+    They are 2 in 9 of the pixels that vary under white noise, 1 in 9 under sparse photons, and 1
+    in 20 under noise blurred by a pixel. A matte of fine lines or specks has up to 1 in 9 too,
+    but much of it is opaque.
+    """
+    planes = np.ma.getdata(planes)
+    centre = planes[..., 1:-1, 1:-1]
+    above, below = np.zeros((2, *centre.shape), np.uint8)
+    for top, left in np.ndindex(3, 3):
+        neighbour = planes[..., top : top + centre.shape[-2], left : left + centre.shape[-1]]
+        above += centre > neighbour
+        below += centre < neighbour
+    extremes = np.count_nonzero((above == 8) | (below == 8))
+    low, high = np.fmin.reduce(planes, None), np.fmax.reduce(planes, None)
+    opaque = np.count_nonzero(planes == high) > 0.1 * np.count_nonzero(planes > low)
+    return bool(extremes > (0.12 if opaque else 0.025) * np.count_nonzero(above | below))
 
 
 def mix(channels: np.ndarray | list[np.ndarray], weights: np.ndarray) -> np.ndarray:

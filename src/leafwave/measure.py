@@ -3,21 +3,26 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from leafwave.adapt.missing import fill
 from leafwave.adapt.outliers import level_outliers
-from leafwave.arrays import as_frames, checked_array, grey_weights, mix
+from leafwave.arrays import as_floats, as_frames, checked_image, grey_weights, mix
 from leafwave.errors import InputError, checked_number, unknown
 from leafwave.leaves.estimation import Scaling, paper_scaling
+from leafwave.noise import Noise
 from leafwave.noise.level import noise_sigma
 
 ESTIMATORS = ("paper", "calibrated")
 SMALLEST_SIDE = 16
+# Filled holes have no edges, so more of them would lower C.
+_MOST_MISSING = 0.05
 
 
 def estimate_sigma(image: ArrayLike, *, channel_axis: int | None = None) -> float:
     """The standard deviation of an image's white noise, in the image's units."""
-    frames = as_frames(checked_array(image), channel_axis)
-    sigmas = [noise_sigma([frames[index]]) for index in np.ndindex(frames.shape[:-2])]
-    return float(np.sqrt(np.mean(np.square(sigmas))))
+    frames = as_frames(_with_nans(image), channel_axis)
+    planes = [frames[index] for index in np.ndindex(frames.shape[:-2])]
+    sigmas = [noise_sigma([plane]) for plane in planes if not np.isnan(plane).all()]
+    return float(np.sqrt(np.mean(np.square(sigmas or 0))))
 
 
 def estimate_scaling(
@@ -36,7 +41,7 @@ def estimate_scaling(
     """
     if method not in ESTIMATORS:
         raise unknown("estimator", method, ESTIMATORS)
-    array = checked_array(image)
+    array = _with_nans(image)
     channels = as_frames(array, None)
     if channels.ndim > 3:
         raise InputError(f"scaling is estimated on one image, not on a stack of {array.shape}")
@@ -48,6 +53,9 @@ def estimate_scaling(
         sigma = noise_sigma(list(channels), weights)
     else:
         sigma = checked_number("sigma", sigma) * float(np.linalg.norm(weights))
+    if np.isnan(grey).mean() > _MOST_MISSING:
+        raise InputError(f"over {_MOST_MISSING:.0%} of the pixels are missing; crop them away")
+    fill(grey, Noise(sigma))
     level_outliers(grey, sigma)
     if not np.ptp(grey):
         raise InputError("the image is flat, so it has no scaling exponent")
@@ -58,3 +66,8 @@ def estimate_scaling(
     from leafwave.leaves.calibration import calibrated_scaling
 
     return calibrated_scaling(grey, sigma, span)
+
+
+def _with_nans(image: ArrayLike) -> np.ndarray:
+    array = checked_image(image)
+    return as_floats(array) if np.ma.is_masked(array) else np.asarray(array)

@@ -13,6 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 _SIDE = 8
+_SMALLER_BLOCKS = [(4, 4), (2, 2), (1, 4), (4, 1)]
 _MOST_BLOCKS = 16384
 _FEWEST_BLOCKS = 200
 _SMOOTH_SHARE = 0.05
@@ -26,18 +27,21 @@ def cosine_basis(size: int) -> np.ndarray:
 
 
 def noise_sigma(
-    channels: Sequence[np.ndarray], weights: ArrayLike = (1,), gain: float = 0, offset: float = 0
+    channels: Sequence[np.ndarray],
+    weights: ArrayLike = (1,),
+    gain: float = 0,
+    offset: float = 0,
+    most_blocks: int = _MOST_BLOCKS,
 ) -> float:
-    """Sigma of the noise in a weighted sum of channels.
+    """Sigma of the noise in a weighted sum of channels, without their missing (NaN) pixels.
 
     Any shot noise, of variance gain * (value - offset), is left out.
     """
-    rows, columns = channels[0].shape
-    width = min(_SIDE**2 // min(_SIDE, rows), columns)
-    height = min(_SIDE**2 // width, rows)
-    if height * width < 3:
+    blocks = _whole_blocks(channels, most_blocks)
+    count, height, width = blocks.shape[1:]
+    if height * width < 3 or not count:
         return 0.0
-    blocks = np.tensordot(np.asarray(weights), _unclipped_blocks(channels, height, width), 1)
+    blocks = np.tensordot(np.asarray(weights), _unclipped(blocks), 1)
     spectra = cosine_basis(height) @ blocks @ cosine_basis(width).T
     frequency = np.add.outer(np.arange(height) / height, np.arange(width) / width)
     high = frequency > 0.55 * frequency.max()
@@ -52,13 +56,29 @@ def noise_sigma(
     return float(np.sqrt(max(variance - shot, 0)))
 
 
-def _unclipped_blocks(channels: Sequence[np.ndarray], height: int, width: int) -> np.ndarray:
-    """Evenly spread blocks, without those where clipping or a flat mask has removed the noise."""
-    windows = [sliding_window_view(channel, (height, width)) for channel in channels]
-    down, along = windows[0].shape[:2]
-    step = max(math.sqrt(down * along / _MOST_BLOCKS), max(down, along) / _MOST_BLOCKS)
-    grid = np.s_[:: math.ceil(step), :: math.ceil(step)]
-    blocks = np.array([w[grid].reshape(-1, height, width) for w in windows], float)
+def _whole_blocks(channels: Sequence[np.ndarray], most: int) -> np.ndarray:
+    """Evenly spread blocks with no pixel missing: smaller ones, if that leaves too few."""
+    rows, columns = channels[0].shape
+    width = min(_SIDE**2 // min(_SIDE, rows), columns)
+    height = min(_SIDE**2 // width, rows)
+    found = []
+    for shape in [(height, width), *_SMALLER_BLOCKS]:
+        windows = [sliding_window_view(c, np.minimum(shape, c.shape)) for c in channels]
+        down, along, *size = windows[0].shape
+        step = math.ceil(max(math.sqrt(down * along / most), max(down, along) / most))
+        blocks = np.array([w[::step, ::step].reshape(-1, *size) for w in windows], float)
+        whole = ~np.isnan(blocks.sum(axis=(0, 2, 3)))
+        if whole.all():
+            return blocks
+        found.append(blocks[:, whole])
+        # Overlapping blocks repeat each other's pixels.
+        if whole.sum() * min(step**2 / math.prod(size), 1) >= _FEWEST_BLOCKS / 4:
+            return found[-1]
+    return max(found, key=np.size)
+
+
+def _unclipped(blocks: np.ndarray) -> np.ndarray:
+    """Without the blocks where clipping or a flat mask has removed the noise."""
     low, high = (limit(blocks, (1, 2, 3), keepdims=True) for limit in (np.min, np.max))
     clipped = (((blocks == low) | (blocks == high)) & (low < high)).sum(axis=(0, 2, 3))
     masked = np.zeros(blocks.shape[1], bool)
