@@ -1,7 +1,10 @@
+import shlex
+
 import numpy as np
 import pytest
 from PIL import Image
 
+from leafwave.cli import main
 from tests.project import ROOT
 
 
@@ -19,6 +22,20 @@ def noisy_camera(camera):
 @pytest.fixture(scope="session")
 def astronaut():
     return np.asarray(Image.open(ROOT / "data/free/astronaut.png"), float)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a command line in an empty folder, check its status, and return what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        actual = main(shlex.split(line))
+        printed = capsys.readouterr()
+        assert actual == status, printed.err
+        return printed
+
+    return run
 
 
 @pytest.fixture

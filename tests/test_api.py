@@ -59,7 +59,7 @@ def test_layouts_of_one_image_agree(astronaut, rng):
     assert denoise(np.stack([rgb, -rgb]), "soft", 9) == pytest.approx(
         np.stack([expected, -expected])
     )
-    alpha = rng.uniform(0, 255, (40, 50, 1))
+    alpha = np.tri(40, 50)[..., None] * 255
     assert denoise(np.dstack([rgb, alpha]), "soft", 9) == pytest.approx(
         np.dstack([expected, alpha])
     )
@@ -161,7 +161,7 @@ GOOD = np.eye(20)
         (np.zeros((0, 4)), {}, "empty"),
         ("photo.png", {}, "array of numbers"),
         ([[1, 2], [3]], {}, "different lengths"),
-        (np.ma.masked_equal(GOOD, 1), {}, "masked"),
+        (GOOD, {"noise_sample": np.ma.masked_equal(GOOD, 1)}, "masked"),
         (GOOD, {"method": "gms"}, "did you mean 'gsm'"),
         (GOOD, {"sigma": -1}, "sigma"),
         (GOOD, {"data_range": 0}, "data_range"),

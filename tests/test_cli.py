@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +12,7 @@ import tifffile
 from PIL import Image
 
 import leafwave
-from leafwave.cli import init, main
+from leafwave.cli import init
 from leafwave.denoisers.catalog import CATALOG, DEFAULT_METHOD
 from leafwave.noise import KINDS
 
@@ -37,20 +36,6 @@ def save(name, seed=0):
 
 def files():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Run a command line in an empty folder, check its status, and return what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, status=0):
-        actual = main(shlex.split(line))
-        printed = capsys.readouterr()
-        assert actual == status, printed.err
-        return printed
-
-    return run
 
 
 def test_a_folder_of_16_bit_tiffs_needs_no_options(run):
@@ -164,7 +149,7 @@ def test_bad_files_do_not_stop_a_batch(run):
         ("denoise in -o out --sigma 2 --noise-sample old.png", 1, "--noise-sample"),
         ("denoise in", 2, "--output"),
         ("denoise in -o out.png", 1, "name a folder"),
-        ("denoise in/a.png -o out.bmp", 1, "end it in"),
+        ("denoise in/a.png -o out.gif", 1, "end it in"),
         ("denoise in -o old.png/out", 1, "not a folder"),
         ("denoise nothing -o out", 1, "no .png"),
         ("denoise in/a.png -o old.png", 1, "exists"),
@@ -179,6 +164,11 @@ def test_bad_files_do_not_stop_a_batch(run):
         ("synth -o old.png", 1, "exists"),
         ("synth -o out --size big", 1, "--size"),
         ("synth -o out --size 0 --count 2", 1, "positive"),
+        ("synth -o out --size 8000 --colour", 1, "past the limit"),
+        ("synth -o out --r-min 0 --r-max 1e-200", 1, "too small"),
+        ("synth -o out --r-max 1e-200 --rich", 1, "too small"),
+        ("denoise in -o out --dtype flaot32", 1, "did you mean 'float32'"),
+        ("denoise in/a.png -o out.png --dtype float32", 1, "cannot store"),
         ("synth -o out --leaf star --count 2", 1, "unknown leaf"),
         ("synth -o out --leaf square --rich", 1, "--leaf"),
         ("init old.png", 1, "not a folder"),
@@ -204,8 +194,11 @@ def test_a_second_run_finishes_a_batch_and_overwrite_works_in_place(run):
     save("in/b.png")
     save("out/a.png", seed=7)
     before = files()
-    run("denoise in -o out --method sure", status=1)
+    run("denoise in -o out --method sure")
     assert before.items() <= files().items()
+    again = run("denoise in -o out --method sure")
+    assert (again.out, again.err.count("\n")) == ("", 1)
+    assert "skipped 2 file(s) whose result exists" in again.err
     run("denoise in -o in --method sure --overwrite")
     assert Path("in/b.png").read_bytes() == Path("out/b.png").read_bytes()
     assert error(Image.open("in/b.png")) < 11

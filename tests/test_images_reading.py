@@ -41,7 +41,7 @@ def test_png_at_full_depth(tmp_path, caplog, channels, bits, interlace):
     assert_same(read_image(path), image)
     picture = read_picture(path)
     assert picture.white == 2**bits - 1
-    assert picture.channel_axis == (None if options["greyscale"] else 2)
+    assert picture.axes == ("YX" if options["greyscale"] else "YXS")
     assert (picture.alpha is not None) == options["alpha"]
     assert not caplog.records
 
@@ -74,7 +74,7 @@ def test_orientation_is_applied(tmp_path, name, orientation):
         expected = np.array(ImageOps.exif_transpose(Image.open(file)))
     picture = read_picture(tmp_path / name)
     assert_same(picture.pixels, expected)
-    assert picture.resolution.dpi == pytest.approx((127, 254) if orientation > 4 else (254, 127))
+    assert picture.dpi == pytest.approx((127, 254) if orientation > 4 else (254, 127))
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.tif"])
@@ -82,7 +82,8 @@ def test_cmyk_becomes_rgb(tmp_path, name):
     Image.frombytes("CMYK", (8, 6), values((6, 8, 4)).tobytes()).save(tmp_path / name)
     with Image.open(tmp_path / name) as image:
         expected = np.array(image.convert("RGB"))
-    np.testing.assert_allclose(read_image(tmp_path / name).astype(int), expected, atol=1)
+    with pytest.warns(LossWarning, match="CMYK"):
+        np.testing.assert_allclose(read_image(tmp_path / name).astype(int), expected, atol=1)
 
 
 @pytest.mark.parametrize("maxval", [255, 1023, 65535])
@@ -154,7 +155,7 @@ def test_pages_come_first_and_unlike_ones_are_not_dropped_silently(tmp_path):
     first.save(tmp_path / "a.tif", save_all=True, append_images=others)
     pictures = read_pictures(tmp_path / "a.tif")
     assert [p.pixels.shape for p in pictures] == [(2, 6, 3), (9, 9), (6, 3)]
-    assert pictures[0].channel_axis is None
+    assert pictures[0].axes == "IYX"
     with pytest.warns(LossWarning, match="left out 2"):
         assert_same(read_image(tmp_path / "a.tif"), np.stack(pages[:2]))
 
@@ -187,6 +188,8 @@ def encode(kind):
         np.save(file, stack)
     elif kind in ("imagej", "ome"):
         tifffile.imwrite(file, stack, **{kind: True})
+    elif kind in ("shaped", "imagej-one-page"):
+        tifffile.imwrite(file, stack, imagej=kind != "shaped", truncate=True)
     elif kind == "pages":
         first.save(file, "TIFF", save_all=True, append_images=others)
     elif kind == "pfm":
@@ -196,9 +199,24 @@ def encode(kind):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("share", [0.005, 0.1, 0.4, 0.6, 0.8, 0.95])
+@pytest.mark.parametrize("share", [0.01, 0.1, 0.4, 0.6, 0.8, 0.95])
 @pytest.mark.parametrize(
-    "kind", ["png", "jpeg", "tiff", "ppm", "pfm", "npy", "pages", "imagej", "ome"]
+    "kind",
+    [
+        "png",
+        "jpeg",
+        "tiff",
+        "bmp",
+        "webp",
+        "ppm",
+        "pfm",
+        "npy",
+        "pages",
+        "imagej",
+        "ome",
+        "shaped",
+        "imagej-one-page",
+    ],
 )
 def test_truncated_files_are_refused_in_one_line(tmp_path, kind, share):
     encoded = encode(kind)

@@ -114,9 +114,12 @@ def test_no_integer_type_wraps(tmp_path, dtype):
         ("a.png", [[-5, 100]], "fit none"),
         ("a.png", [[0.0, np.nan]], "NaN"),
         ("a.tif", [[1j]], "real numbers"),
-        ("a.png", np.ones((2, 8, 8)), "pages"),
+        ("a.png", np.ones((2, 9, 9)), "pages"),
+        ("a.png", np.ones((9, 9, 5)), "channels"),
+        ("a.png", [[0.0, 0.4, 2.3]], "16 grey levels"),
+        ("a.png", np.ma.masked_equal([[1, 2]], 1), "no-data"),
         ("a.pgm", np.ones((8, 8, 3)), "colour"),
-        ("a.bmp", np.ones((8, 8)), "suffix"),
+        ("a.gif", np.ones((8, 8)), "suffix"),
         ("a.jpg", np.ones((1, 70_000), np.uint8), "65,500"),
     ],
 )
@@ -130,7 +133,7 @@ def test_jpeg_tells_each_loss(tmp_path):
     with pytest.warns(LossWarning) as caught:
         write_image(tmp_path / "a.jpg", np.full((8, 8, 4), 257 * 100, np.uint16))
     told = " ".join(str(warning.message) for warning in caught)
-    assert all(word in told for word in ("8 bits", "lossy", "alpha"))
+    assert all(word in told for word in ("cut to uint8", "lossy", "alpha"))
     assert Image.open(tmp_path / "a.jpg").getpixel((3, 3)) == (100, 100, 100)
 
 

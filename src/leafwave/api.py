@@ -24,12 +24,13 @@ _DRAWN_SAMPLE_SHAPE = (512, 512)
 
 @dataclass(frozen=True)
 class Restoration:
-    """An estimate, and how it was made. `sigma` is the root mean square over all planes."""
+    """An estimate, and how it was made. `sigma` is the root mean square of `plane_sigmas`."""
 
     image: np.ndarray
     method: str
     sigma: float
     parameters: dict[str, Any]
+    plane_sigmas: list[float]
 
 
 def denoise(
@@ -115,12 +116,13 @@ def restore(
     if isinstance(array, np.ma.MaskedArray):
         np.copyto(restored, array.data, where=array.mask)
         restored = np.ma.array(restored, mask=array.mask.copy(), fill_value=array.fill_value)
+    plane_sigmas = (sigmas or [0.0]) if sigma is None else [sigma]
     if sigma is None:
-        sigma = float(np.hypot.reduce(sigmas) / np.sqrt(len(sigmas))) if sigmas else 0.0
+        sigma = float(np.hypot.reduce(plane_sigmas) / np.sqrt(len(plane_sigmas)))
         logger.info("estimated sigma: %.4g", sigma)
     if progress:
         progress(1.0)
-    return Restoration(restored, method, sigma, denoiser.parameters)
+    return Restoration(restored, method, sigma, denoiser.parameters, plane_sigmas)
 
 
 def _denoise_channels(

@@ -55,6 +55,20 @@ def as_floats(array: np.ndarray) -> np.ndarray:
     return floats
 
 
+def full_white(dtype: np.dtype) -> int | None:
+    """The largest value of a type, or None for floats."""
+    return None if dtype.kind == "f" else 1 if dtype.kind == "b" else int(np.iinfo(dtype).max)
+
+
+def without_mask(array: np.ndarray) -> tuple[np.ndarray, float | None]:
+    """The array, and the value that marks its masked pixels. If none does, they become NaN."""
+    if not isinstance(array, np.ma.MaskedArray) or not array.mask.any():
+        return np.asarray(array), None
+    if np.array_equal(array.mask, array.data == array.fill_value):
+        return array.data, float(array.fill_value)
+    return as_floats(array), None
+
+
 def as_frames(array: np.ndarray, channel_axis: int | None) -> np.ndarray:
     """A view with axes (..., channel, row, column), which leaves out any alpha."""
     if channel_axis is None:
@@ -84,9 +98,8 @@ def has_alpha(array: np.ndarray) -> bool:
 def _is_noisy(planes: np.ndarray) -> bool:
     """Noise makes peaks and pits of single pixels, which the edges and ramps of a matte do not.
 
-    They are 2 in 9 of the pixels that vary under white noise, 1 in 9 under sparse photons, and 1
-    in 20 under noise blurred by a pixel. A matte of fine lines or specks has up to 1 in 9 too,
-    but much of it is opaque.
+    Of the pixels that vary, they are 20% under white noise, 8% under sparse photons, and 4% under
+    noise blurred by a pixel. A matte of small text has up to 5% too, but much of it is opaque.
     """
     planes = np.ma.getdata(planes)
     centre = planes[..., 1:-1, 1:-1]
@@ -95,10 +108,10 @@ def _is_noisy(planes: np.ndarray) -> bool:
         neighbour = planes[..., top : top + centre.shape[-2], left : left + centre.shape[-1]]
         above += centre > neighbour
         below += centre < neighbour
-    extremes = np.count_nonzero((above == 8) | (below == 8))
-    low, high = np.fmin.reduce(planes, None), np.fmax.reduce(planes, None)
-    opaque = np.count_nonzero(planes == high) > 0.1 * np.count_nonzero(planes > low)
-    return bool(extremes > (0.12 if opaque else 0.025) * np.count_nonzero(above | below))
+    low, high = float(np.fmin.reduce(planes, None)), float(np.fmax.reduce(planes, None))
+    extremes = ((above == 8) | (below == 8)) & (low < centre) & (centre < high)
+    opaque = np.sum(planes > 0.1 * low + 0.9 * high) > 0.2 * np.sum(planes > low)
+    return bool(extremes.sum() > (0.07 if opaque else 0.025) * np.count_nonzero(above | below))
 
 
 def mix(channels: np.ndarray | list[np.ndarray], weights: np.ndarray) -> np.ndarray:

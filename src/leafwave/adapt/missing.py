@@ -21,7 +21,8 @@ def filled(channels: Sequence[np.ndarray], noises: Sequence[Noise]) -> Iterator[
 def fill(plane: np.ndarray, noise: Noise, seed: int = 0) -> np.ndarray | None:
     """In place, continue the plane into its holes. Returns where they were, if it had any.
 
-    The filling gets noise like the rest, or a method would take its neighbours' noise for detail.
+    Deep in a hole the filling gets noise like the rest, or a method would take the noise along
+    its rim for detail.
     """
     if not np.isnan(plane.min()):
         return None
@@ -30,22 +31,21 @@ def fill(plane: np.ndarray, noise: Noise, seed: int = 0) -> np.ndarray | None:
         added = np.random.default_rng([0x1EAF, 0xF111, seed]).normal(0, noise.sigma, missing.sum())
     else:
         added = noise.field(plane.shape)[missing]
-    plane[missing] = _local_means(plane)[missing] + added
+    known = (~missing).astype(np.float32)
+    means = _local_means(np.where(missing, 0, plane), known)
+    plane[missing] = means[missing] + (1 - _blurred(known)[missing]) * added
     return missing
 
 
-def _local_means(plane: np.ndarray) -> np.ndarray:
-    """Each pixel's mean over its known neighbours, from coarser scales where it has none."""
-    known = ~np.isnan(plane)
-    weights = _blurred(known.astype(np.float32))
-    means = _blurred(np.where(known, plane, 0))
-    np.divide(means, weights, out=means, where=weights > 0)
-    if not weights.all() and known.any():
-        far = weights == 0
-        means[far] = np.nan
-        coarse = _local_means(means[::2, ::2]).repeat(2, axis=0).repeat(2, axis=1)
-        means[far] = _blurred(coarse)[: len(plane), : plane.shape[1]][far]
-    return means
+def _local_means(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The mean of the known pixels around each, over a wider area where less than one is near."""
+    sums, counts = _blurred(sums), _blurred(counts)
+    if counts.min() >= 1 or counts.size == 1:
+        return sums / np.maximum(counts, 1e-30)
+    wider = _local_means(4 * sums[::2, ::2], 4 * counts[::2, ::2]).repeat(2, 0).repeat(2, 1)
+    shortfall = np.maximum(1 - counts, 0)
+    sums += shortfall * _blurred(wider)[: len(sums), : sums.shape[1]]
+    return sums / (counts + shortfall)
 
 
 def _blurred(plane: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ import typer
 
 from leafwave.cli.batch import Advance, run_batch
 from leafwave.cli.paths import (
+    Skipped,
     check_clashes,
     check_free,
     check_writable,
@@ -15,7 +16,9 @@ from leafwave.cli.paths import (
     suffix_of,
 )
 from leafwave.denoisers.catalog import find_method
-from leafwave.errors import InputError
+from leafwave.errors import InputError, unknown
+
+DTYPES = ("uint8", "uint16", "int16", "uint32", "int32", "float32", "float64")
 
 
 def denoise(
@@ -66,6 +69,13 @@ def denoise(
         str | None,
         typer.Option("--format", metavar="SUFFIX", help="For a folder.  [default: the input's]"),
     ] = None,
+    dtype: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TYPE",
+            help="Such as uint16 or float32.  [default: the input's, unless rounding spoils it]",
+        ),
+    ] = None,
     compare: Annotated[
         bool,
         typer.Option("--compare", help="Also save before, after and residual as NAME.compare.png."),
@@ -82,13 +92,23 @@ def denoise(
         )
     if method is not None:
         find_method(method)
-    targets = _targets(inputs, output, format_name)
+    if dtype is not None and dtype not in DTYPES:
+        raise unknown("dtype", dtype, DTYPES)
+    skipped = Skipped()
+    targets = _targets(inputs, output, format_name, skipped)
     previews = {s: t.with_name(f"{t.name}.compare.png") for s, t in targets.items() if compare}
     check_clashes(
         [*targets.items(), *previews.items()],
         [*targets, *filter(None, (noise_sample, model))],
         overwrite,
     )
+    if not overwrite and not names_a_file(output):
+        done = {path for path, target in targets.items() if target.is_file() and path.exists()}
+        skipped.done = len(done)
+        targets = {source: target for source, target in targets.items() if source not in done}
+    skipped.tell()
+    if not targets:
+        return 0
 
     from leafwave.cli.restoring import FileDenoiser
 
@@ -105,7 +125,7 @@ def denoise(
         "levels": levels,
     }
     settings = {name: value for name, value in given.items() if value is not None}
-    denoise_file = FileDenoiser(settings, noise_sample, overwrite)
+    denoise_file = FileDenoiser(settings, noise_sample, dtype, overwrite)
 
     def work(source: Path, advance: Advance) -> list[str]:
         target, preview = targets[source], previews.get(source)
@@ -116,10 +136,12 @@ def denoise(
     return run_batch(list(targets), work)
 
 
-def _targets(inputs: list[Path], output: str, format_name: str | None) -> dict[Path, Path]:
+def _targets(
+    inputs: list[Path], output: str, format_name: str | None, skipped: Skipped
+) -> dict[Path, Path]:
     """Where each image goes."""
     out = Path(output)
-    images = find_images(inputs, skip=out)
+    images = find_images(inputs, skipped, results=out)
     if names_a_file(output):
         if len(images) > 1:
             raise InputError(f"{len(images)} images cannot go to the one file {out}; name a folder")

@@ -8,7 +8,7 @@ import typer
 
 from leafwave.cli.batch import Advance, run_batch
 from leafwave.cli.messages import note, printable
-from leafwave.cli.paths import check_clashes, check_free, find_images
+from leafwave.cli.paths import Skipped, check_clashes, check_free, find_images
 from leafwave.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def estimate(
 
     Each page of a stack gets its own estimate.
     """
-    sources = list(find_images(inputs))
+    skipped = Skipped()
+    sources = list(find_images(inputs, skipped))
+    skipped.tell()
     if plot:
         if plot.suffix.lower() not in PLOT_SUFFIXES:
             raise InputError(f"{plot}: end the plot's name in {', '.join(PLOT_SUFFIXES)}")

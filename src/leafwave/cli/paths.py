@@ -1,37 +1,74 @@
 """Which files the command reads and writes, settled before any work."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from leafwave.cli.messages import note
 from leafwave.errors import InputError, unknown
-from leafwave.images.listing import IMAGE_SUFFIXES, list_images
+from leafwave.images.listing import IMAGE_SUFFIXES
+
+_MOST_SUFFIXES_SHOWN = 6
 
 
-def find_images(inputs: Iterable[Path], skip: Path | None = None) -> dict[Path, Path]:
+@dataclass
+class Skipped:
+    """What a batch leaves out."""
+
+    done: int = 0
+    hidden: int = 0
+    loops: int = 0
+    other_suffixes: list[str] = field(default_factory=list)
+
+    def tell(self) -> None:
+        commonest = Counter(self.other_suffixes).most_common(_MOST_SUFFIXES_SHOWN)
+        suffixes = ", ".join(suffix or "no suffix" for suffix, _ in commonest)
+        counts = {
+            "file(s) whose result exists (--overwrite replaces it)": self.done,
+            f"file(s) of other types ({suffixes})": len(self.other_suffixes),
+            "hidden file(s) or folder(s)": self.hidden,
+            "link(s) to an enclosing folder": self.loops,
+        }
+        if parts := [f"{count} {what}" for what, count in counts.items() if count]:
+            note(f"skipped {'; '.join(parts)}")
+
+
+def find_images(
+    inputs: Iterable[Path], skipped: Skipped, results: Path | None = None
+) -> dict[Path, Path]:
     """Each image named or in a named folder, at any depth, with its path below that folder.
 
-    The subfolder `skip` is left out, so that earlier results do not become inputs.
+    The subfolder `results` is left out, so that earlier results do not become inputs.
     """
+
+    def images_below(folder: Path, above: list[Path]) -> Iterator[Path]:
+        above = [*above, folder.resolve()]
+        for child in sorted(folder.iterdir(), key=lambda child: (child.is_dir(), child)):
+            if child.name.startswith("."):
+                skipped.hidden += 1
+            elif not child.is_dir():
+                if child.suffix.lower() in IMAGE_SUFFIXES:
+                    yield child
+                else:
+                    skipped.other_suffixes.append(child.suffix.lower())
+            elif any(parent.is_relative_to(child.resolve()) for parent in above):
+                skipped.loops += 1
+            elif not results or child.resolve() != results.resolve():
+                yield from images_below(child, above)
+
     images: dict[Path, Path] = {}
     for given in inputs:
         if not given.is_dir():
             images.setdefault(given, Path(given.name))
             continue
-        found = list(_images_below(given, skip and skip.resolve()))
+        found = list(images_below(given, []))
         if not found:
             raise InputError(f"{given}: no {', '.join(IMAGE_SUFFIXES)} files in this folder")
         for path in found:
             images.setdefault(path, path.relative_to(given))
     return images
-
-
-def _images_below(folder: Path, skip: Path | None) -> Iterator[Path]:
-    yield from list_images(folder)
-    for child in sorted(folder.iterdir()):
-        hidden = child.name.startswith(".")
-        if child.is_dir() and not child.is_symlink() and not hidden and child.resolve() != skip:
-            yield from _images_below(child, skip)
 
 
 def names_a_file(output: str) -> bool:

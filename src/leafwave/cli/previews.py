@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from leafwave.arrays import as_floats
 from leafwave.images.picture import Picture
 from leafwave.outputs import atomic
 
@@ -20,17 +21,23 @@ SMALLEST_PANEL = 256
 _GAP, _CAPTION = 8, 26
 
 
-def save_comparison(path: Path, before: Picture, after: Picture, method: str) -> None:
-    """Before, after and their difference side by side, pixel for pixel, from the middle frame."""
+def save_comparison(path: Path, before: Picture, after: Picture, gain: float, method: str) -> None:
+    """Before, after and their difference side by side, pixel for pixel, from the middle frame.
+
+    `after` is stored at `gain` times the units of `before`. Missing pixels are black.
+    """
     frames = before.frames()
     middle, (height, width) = len(frames) // 2, frames.shape[1:3]
     top, left = (max(0, (side - LARGEST_PANEL) // 2) for side in (height, width))
     window = np.s_[middle, top : top + LARGEST_PANEL, left : left + LARGEST_PANEL]
-    noisy, clean = frames[window].astype(float), after.frames()[window].astype(float)
+    noisy = as_floats(frames[window]).astype(float)
+    clean = as_floats(after.frames()[window]).astype(float) / gain
     residual = noisy - clean
-    reach = 3 * np.sqrt(np.mean(residual**2))
+    known = ~np.isnan(residual)
+    reach = 3 * np.sqrt(np.sum(residual[known] ** 2) / max(known.sum(), 1))
     # Deeper data rarely fills its type, and would look black on the type's own scale.
-    black, white = (0, 255) if before.white == 255 else _display_range(clean, reach)
+    own_scale = (before.white == 255 and after.white) or not known.any()
+    black, white = (0, 255) if own_scale else _display_range(clean[known], reach)
 
     where = [f"frame {middle + 1} of {len(frames)}"] * (len(frames) > 1)
     where += ["centre"] * (max(height, width) > LARGEST_PANEL)
@@ -59,7 +66,7 @@ def _display_range(clean: np.ndarray, reach: float) -> tuple[float, float]:
 
 def _panel(values: np.ndarray, black: float, white: float) -> Image.Image:
     shades = (values - black) / (white - black) if white > black else np.full(values.shape, 0.5)
-    rgb = np.broadcast_to(np.rint(255 * shades.clip(0, 1)), (*values.shape[:2], 3))
+    rgb = np.broadcast_to(np.rint(255 * np.nan_to_num(shades).clip(0, 1)), (*values.shape[:2], 3))
     zoom = -(-SMALLEST_PANEL // max(values.shape[:2]))
     return Image.fromarray(rgb.astype(np.uint8).repeat(zoom, 0).repeat(zoom, 1))
 

@@ -1,63 +1,146 @@
 """Denoising one file: from its pictures to the API's arrays, and back."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from leafwave.api import restore
+from leafwave.arrays import checked_image
+from leafwave.cli import rounding
 from leafwave.cli.batch import Advance
 from leafwave.cli.previews import save_comparison
-from leafwave.images.depth import cast
-from leafwave.images.picture import Picture
+from leafwave.errors import InputError
+from leafwave.images import depth
+from leafwave.images.picture import Picture, warn_of_loss
 from leafwave.images.reading import read_pictures
-from leafwave.images.writing import check_layout, write_pictures
+from leafwave.images.writing import check_layout, codec_for, storable, write_pictures
+
+_FLOATS = depth.Depth(np.dtype(np.float32), None)
 
 
 class FileDenoiser:
     """`leafwave.restore` with fixed settings, between files."""
 
-    def __init__(self, settings: dict[str, Any], sample: Path | None, overwrite: bool) -> None:
+    def __init__(
+        self, settings: dict[str, Any], sample: Path | None, dtype: str | None, overwrite: bool
+    ) -> None:
         self.settings: dict[str, Any] = settings | {"channel_axis": -1}
-        self.overwrite = overwrite
+        self.dtype, self.overwrite = dtype, overwrite
         self.sigma_origin = "" if "sigma" in settings else " (estimated)"
+        flat = np.zeros((1, 1, 1))
         if sample:
-            self.settings["noise_sample"] = read_pictures(sample)[0].frames()[0]
+            pages = read_pictures(sample)[0].pages()
+            self.settings["noise_sample"] = pages[(0,) * (pages.ndim - 3)]
             self.sigma_origin = " (from the sample)"
+            flat = np.zeros((1, 1, pages.shape[-1]))
         # A flat image costs nothing, and has bad settings refused once instead of for each file.
-        self.method = restore(np.zeros((1, 1, 3)), **self.settings).method
+        self.method = restore(flat, **self.settings).method
 
     def __call__(self, source: Path, target: Path, preview: Path | None, advance: Advance) -> str:
         """Denoise `source` into `target`, and return a line that says how."""
         pictures = read_pictures(source)
         check_layout(target, pictures)
-        results, sigmas = self._denoise(pictures, advance)
+        for picture in pictures:
+            if picture.nodata is None:
+                checked_image(picture.pixels)
+        depths = [self._depth(picture, target) for picture in pictures]
+        results, sigmas = self._denoise(pictures, depths, target, advance)
         write_pictures(target, results, overwrite=self.overwrite)
         if preview:
-            save_comparison(preview, pictures[0], results[0], self.method)
-        span = " to ".join(dict.fromkeys(f"{sigma:.4g}" for sigma in (min(sigmas), max(sigmas))))
+            save_comparison(preview, pictures[0], results[0], depths[0].gain, self.method)
+        extremes = min(sigmas, default=0), max(sigmas, default=0)
+        span = " to ".join(dict.fromkeys(f"{sigma:.4g}" for sigma in extremes))
         alpha = "" if pictures[0].alpha is None else ", alpha channel not denoised"
         return f"{source} -> {target}  {self.method}, sigma {span}{self.sigma_origin}{alpha}"
 
+    def _depth(self, picture: Picture, target: Path) -> depth.Depth:
+        """The picture's own, or the one asked for if its values fit that."""
+        if self.dtype is None:
+            return depth.nearest(picture, None)
+        dtype = storable(target, self.dtype)
+        if dtype.kind == "f":
+            return depth.Depth(dtype, None)
+        chosen, limits = depth.chosen(picture, dtype), np.iinfo(dtype)
+        low, high = chosen.gain * np.array([picture.pixels.min(), picture.pixels.max()], float)
+        margin = 0 if picture.white else depth.OVERSHOOT * limits.max
+        if not limits.min - margin <= low <= high <= limits.max + margin:
+            raise InputError(f"its values, from {low:.4g} to {high:.4g}, do not fit {dtype}")
+        return chosen
+
     def _denoise(
-        self, pictures: list[Picture], advance: Advance
+        self, pictures: list[Picture], depths: list[depth.Depth], target: Path, advance: Advance
     ) -> tuple[list[Picture], list[float]]:
-        """Frame by frame, so that a stack is never in memory as floats."""
-        stacks = [picture.frames() for picture in pictures]
-        count = sum(map(len, stacks))
-        results: list[Picture] = []
-        sigmas: list[float] = []
+        """Page by page, so that a stack is in memory as floats only if it is to be saved so."""
+        pages = [
+            (number, index)
+            for number, picture in enumerate(pictures)
+            for index in np.ndindex(picture.pages().shape[:-3])
+        ]
+        results = list(map(_copied, pictures, depths))
+        sigmas: dict[Any, list[float]] = {}
 
         def progress(share: float) -> None:
-            advance((len(sigmas) + share) / count)
+            advance(min((len(sigmas) + share) / len(pages), 1))
 
-        for picture, frames in zip(pictures, stacks, strict=True):
-            clean = np.empty(frames.shape, frames.dtype)
-            for index, frame in enumerate(frames):
-                restoration = restore(frame, progress=progress, **self.settings)
-                clean[index] = cast(restoration.image, picture.dtype, picture.white)
-                # On integers, what lies below a thousandth is the estimator's rounding error.
-                sigmas.append(round(restoration.sigma, 3) if picture.white else restoration.sigma)
-                del restoration
-            results.append(picture.with_frames(clean))
-        return results, sigmas
+        queue = pages.copy()
+        for place, (number, index) in enumerate(queue):
+            noisy = pictures[number].masked(pictures[number].pages()[index])
+            if np.ma.filled(np.isnan(noisy), True).all():
+                continue
+            restoration = restore(noisy, progress=progress, **self.settings)
+            estimate = restoration.image
+            if not self.dtype and self._spoilt(results[number], noisy, estimate, target):
+                if codec_for(target).DTYPES:
+                    raise InputError(
+                        f"rounding for {target.suffix} would undo much of the denoising; save it "
+                        "as TIFF or NPY (--format tif), or pass --dtype to round it all the same"
+                    )
+                warn_of_loss("saved as float32, since rounding would undo much of the denoising")
+                depths = [_FLOATS] * len(pictures)
+                results = list(map(_copied, pictures, depths))
+                queue += pages[:place]  # these were rounded
+            results[number].pages()[index] = _stored(estimate, depths[number], results[number])
+            is_colour = pictures[number].axes.endswith("S")
+            found = [restoration.sigma] if is_colour else restoration.plane_sigmas
+            # On integers, what lies below a thousandth is the estimator's rounding error.
+            sigmas[number, index] = (
+                [round(s, 3) for s in found] if pictures[number].white else found
+            )
+            del restoration, estimate
+        return results, [sigma for page in sigmas.values() for sigma in page]
+
+    def _spoilt(
+        self, result: Picture, noisy: np.ndarray, estimate: np.ndarray, target: Path
+    ) -> bool:
+        """Whether the target's rounding would spoil a page: its colours, or any other channel."""
+        dtypes = codec_for(target).DTYPES
+        page = replace(result, pixels=noisy if result.white else estimate)
+        stored = depth.nearest(page, dtypes)
+        if stored.white is None:
+            return False
+        step = max(1 / stored.gain, 1 if result.white else 0)
+        dark = self.settings.get("offset", 0) if "gain" in self.settings else None
+        colours = 3 if result.axes.endswith("S") else 1
+        parts: list[Any] = [
+            np.s_[..., :colours],
+            *(np.s_[..., i] for i in range(colours, noisy.shape[-1])),
+        ]
+        return any(rounding.spoils(noisy[part], estimate[part], step, dark) for part in parts)
+
+
+def _stored(estimate: np.ndarray, stored: depth.Depth, result: Picture) -> np.ndarray:
+    """The estimate at its depth, where no pixel that has a value may take the no-data one."""
+    values = stored.cast(np.ma.getdata(estimate))
+    nodata = result.nodata
+    if nodata is not None and np.any(taken := (values == nodata) & ~np.ma.getmask(estimate)):
+        if stored.white:
+            values[taken] = nodata + (1 if nodata < stored.white else -1)
+        else:
+            values[taken] = np.nextafter(values[taken], -1 if nodata > 0 else 1)
+    return values
+
+
+def _copied(picture: Picture, stored: depth.Depth) -> Picture:
+    return depth.converted(replace(picture, pixels=picture.pixels.copy()), stored)

@@ -11,6 +11,8 @@ from leafwave.cli.paths import check_free, names_a_file
 from leafwave.errors import InputError
 
 PLAIN_ALPHA = 2.8
+# A rich image takes hundreds of bytes a pixel to paint.
+LARGEST_RICH_SIDE = 4096
 
 
 def synth(
@@ -32,7 +34,9 @@ def synth(
         str | None, typer.Option(metavar="disc|square", help="Shape of a leaf.  [default: disc]")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seed of the first image.")] = 0,
-    count: Annotated[int, typer.Option(min=1, help="How many images, on consecutive seeds.")] = 1,
+    count: Annotated[
+        int, typer.Option(min=1, max=10**6, help="How many images, on consecutive seeds.")
+    ] = 1,
     labels: Annotated[
         bool, typer.Option("--labels", help="Also save each pixel's leaf, as NAME.labels.tif.")
     ] = False,
@@ -47,6 +51,8 @@ def synth(
     if rich and leaf:
         raise InputError("--leaf is for the plain model; rich leaves have shapes of their own")
     shape = _shape(size)
+    if rich and shape[0] * shape[1] > LARGEST_RICH_SIDE**2:
+        raise InputError(f"the size is past the limit of {LARGEST_RICH_SIDE} for rich leaves")
     seeds = _seeds_by_target(output, range(seed, seed + count))
     for target in seeds:
         check_free(target, overwrite)

@@ -1,54 +1,41 @@
 """JPEG, through Pillow."""
 
+import io
+import re
+from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-from PIL import Image, JpegImagePlugin
+from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
 
 from leafwave.errors import InputError
-from leafwave.images.picture import Picture, Resolution, check_size, from_array, warn_of_loss
-from leafwave.images.viewing import cmyk_to_rgb, upright_by_exif
+from leafwave.images.picture import Picture, warn_of_loss
+from leafwave.images.pillow import read_as
 
-SIGNATURES = (b"\xff\xd8\xff",)
 DTYPES = ("uint8",)
 HOLDS = {"colour", "ICC profile", "resolution", "EXIF"}
-QUALITY = 98
-MAX_SIDE = 65_500
-
-_UNKEPT = {"xmp": "XMP", "photoshop": "IPTC", "comment": "text comments", "mp": "embedded images"}
+LONGEST_SIDE, _MOST_EXIF_BYTES, QUALITY = 65_500, 65_533, 98
+_GAIN_MAP = re.compile(rb"hdrgm:|HDRGainMap|urn:iso:std:iso:ts:21496")
 
 
 def read(path: Path) -> list[Picture]:
-    # Not Image.open, whose own size limit would refuse a 200-megapixel phone photograph.
-    with JpegImagePlugin.JpegImageFile(path) as image:
-        check_size(image.height, image.width)
-        pixels = np.array(image)
-    profile, dpi = image.info.get("icc_profile"), image.info.get("dpi", (0, 0))
-    left_behind = [name for key, name in _UNKEPT.items() if key in image.info]
-    if image.mode == "CMYK":
-        pixels, profile = cmyk_to_rgb(pixels, profile)
-        left_behind.append("CMYK inks (now RGB)")
-    picture = from_array(
-        pixels,
-        icc_profile=profile,
-        resolution=Resolution(float(dpi[0]), float(dpi[1])) if all(dpi) else None,
-        exif=image.info.get("exif"),
-        left_behind=tuple(left_behind),
-    )
-    return [upright_by_exif(picture)]
+    first = JpegImageFile(file := io.BytesIO(path.read_bytes()))
+    rest = file.read()
+    # A stereo pair or a burst follows the first image, as do previews and a phone's gain map.
+    for start in (found.start() for found in re.finditer(rb"\xff\xd8\xff", rest)):
+        with suppress(SyntaxError, OSError):
+            other = JpegImageFile(io.BytesIO(head := rest[start : start + 2**20]))
+            if (other.size, other.mode) == (first.size, first.mode) and not _GAIN_MAP.search(head):
+                raise InputError("it holds several photographs; save them apart")
+    return read_as(JpegImageFile, path)
 
 
 def write(path: Path, pictures: list[Picture]) -> None:
     (picture,) = pictures
-    if max(picture.pixels.shape) > MAX_SIDE or len(picture.exif or b"") > MAX_SIDE:
-        raise InputError(f"JPEG holds at most {MAX_SIDE:,} pixels a side, or bytes of EXIF")
-    Image.fromarray(picture.pixels).save(
-        path,
-        "JPEG",
-        quality=QUALITY,
-        subsampling="4:4:4",
-        icc_profile=picture.icc_profile,
-        dpi=(picture.resolution and picture.resolution.dpi) or (0, 0),
-        exif=picture.exif or b"",
-    )
+    if len(exif := picture.exif or b"") > _MOST_EXIF_BYTES:
+        exif = b""
+        warn_of_loss("not kept: EXIF, which is too long for JPEG")
+    metadata = {"icc_profile": picture.icc_profile, "dpi": picture.dpi, "exif": exif}
+    image = Image.fromarray(picture.only_page()).convert("RGB" if "S" in picture.axes else "L")
+    image.save(path, "JPEG", quality=QUALITY, subsampling="4:4:4", **metadata)
     warn_of_loss(f"JPEG is lossy (quality {QUALITY}); PNG or TIFF keeps every value")

@@ -1,44 +1,54 @@
-"""PGM and PPM. Pillow parses the header, and numpy the values: Pillow cuts colour to 8 bits."""
+"""PGM, PPM and PFM. A file is any number of images, each a short header and then its values."""
 
+import math
+import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from PIL import PpmImagePlugin
 
 from leafwave.errors import InputError
-from leafwave.images.picture import Picture, check_size, from_array
+from leafwave.images.picture import Picture, check_size, from_samples, stacked
 
-SIGNATURES = (b"P2", b"P3", b"P5", b"P6")
 DTYPES = ("uint8", "uint16")
-HOLDS = {"colour", "white level"}
+HOLDS = {"colour", "pages", "unlike pages", "white level"}
+
+_FIELD = rb"(?:\s|#[^\r\n]*+)++([-+.\deE]+)"
+_HEADER = re.compile(rb"\s*P([2356fF])" + 3 * _FIELD + rb"\s")
+_TEXT = re.compile(rb"(?:[^P#]++|#[^\r\n]*+)*+")
 
 
 def read(path: Path) -> list[Picture]:
-    with PpmImagePlugin.PpmImageFile(path) as header:
-        check_size(header.height, header.width)
-    arguments: Any
-    decoder, _, offset, arguments = header.tile[0]
-    maxval = {"L": 255, "RGB": 255, "I;16B": 65535}[arguments] if decoder == "raw" else arguments[1]
-    shape = (header.height, header.width, 3)[: 3 if header.mode == "RGB" else 2]
-    dtype, count = np.min_scalar_type(maxval), np.prod(shape)
-    with path.open("rb") as file:
-        file.seek(offset)
-        if decoder == "ppm_plain":
-            values = np.fromfile(file, np.int32, count, sep=" ")
+    encoded, start = path.read_bytes(), 0
+    pictures: list[Picture] = []
+    while not pictures or re.match(rb"\s*P[1-7fF]", encoded[start : start + 16]):
+        if not (header := _HEADER.match(encoded, start)):
+            raise EOFError("a header is incomplete")
+        kind, width, height, limit = header[1], int(header[2]), int(header[3]), float(header[4])
+        check_size(height, width)
+        shape = (height, width, 3)[: 3 if kind in b"36F" else 2]
+        # The last field is the largest value, or in PFM has the sign of the byte order.
+        stored = "<f4" if limit < 0 else ">f4" if kind in b"fF" else ">u2" if limit > 255 else "u1"
+        if kind in b"23" and (text := _TEXT.match(encoded, header.end())):
+            values = np.fromstring(re.sub(rb"#[^\r\n]*", b"", text[0]), np.int32, sep=" ")
+            values, start = values[: math.prod(shape)].reshape(shape), text.end()
         else:
-            values = np.fromfile(file, dtype.newbyteorder(">"), count)
-    if values.size < count:
-        raise EOFError(f"{values.size:,} of {count:,} values")
-    if values.min() < 0 or values.max() > maxval:
-        raise InputError(f"it has values outside its own range of 0..{maxval}")
-    return [from_array(values.astype(dtype).reshape(shape), white=maxval)]
+            values = np.frombuffer(encoded, stored, math.prod(shape), header.end()).reshape(shape)
+            start = header.end() + values.nbytes
+        if kind in b"fF":
+            pictures.append(from_samples(values[::-1].astype(np.float32)))
+        elif 0 <= values.min() <= values.max() <= limit < 2**16:
+            pictures.append(from_samples(values.astype(stored), white=int(limit)))
+        else:
+            raise InputError(f"it has values outside its own range of 0..{limit:g}")
+    return stacked(pictures)
 
 
 def write(path: Path, pictures: list[Picture]) -> None:
-    (picture,) = pictures
-    height, width = picture.pixels.shape[:2]
-    kind = "P5" if picture.channel_axis is None else "P6"
     with path.open("wb") as file:
-        file.write(f"{kind}\n{width} {height}\n{picture.white}\n".encode())
-        picture.pixels.astype(picture.dtype.newbyteorder(">")).tofile(file)
+        for picture in pictures:
+            for frame in picture.frames():
+                height, width, samples = frame.shape
+                kind = ("56" if picture.white else "fF")[samples > 1]
+                file.write(f"P{kind}\n{width} {height}\n{picture.white or -1.0}\n".encode())
+                stored = frame.dtype.newbyteorder(">" if picture.white else "<")
+                (frame if picture.white else frame[::-1]).astype(stored, "C").tofile(file)

@@ -1,23 +1,5 @@
-"""Grey PFM, through Pillow."""
+"""PFM: the Netpbm format of floats."""
 
-from pathlib import Path
+from leafwave.images.netpbm import read, write  # noqa: F401
 
-import numpy as np
-from PIL import Image, PpmImagePlugin
-
-from leafwave.images.picture import Picture, check_size, from_array
-
-SIGNATURES = (b"Pf",)
-DTYPES = ("float32",)
-HOLDS: set[str] = set()
-
-
-def read(path: Path) -> list[Picture]:
-    with PpmImagePlugin.PpmImageFile(path) as image:
-        check_size(image.height, image.width)
-        return [from_array(np.array(image))]
-
-
-def write(path: Path, pictures: list[Picture]) -> None:
-    (picture,) = pictures
-    Image.fromarray(picture.pixels).save(path, "PPM")
+DTYPES, HOLDS = ("float32",), {"colour", "NaN or no-data"}

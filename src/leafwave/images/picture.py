@@ -1,16 +1,17 @@
 """An image in memory, with what has to survive from one file to the next."""
 
+import itertools
 import math
 import warnings
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from leafwave import arrays
 from leafwave.errors import InputError
 
-MAX_PAGE_PIXELS = 2**29
-MAX_FILE_VALUES = 2**32
+MAX_PAGE_PIXELS, MAX_FILE_VALUES = 2**29, 2**32
 
 
 class LossWarning(UserWarning):
@@ -21,25 +22,12 @@ def warn_of_loss(message: str) -> None:
     warnings.warn(message, LossWarning, stacklevel=2)
 
 
-class Resolution(NamedTuple):
-    """Pixels per `unit`: "inch", "centimeter" or "none" (ImageJ names its unit elsewhere)."""
-
-    x: float
-    y: float
-    unit: str = "inch"
-
-    @property
-    def dpi(self) -> tuple[float, float] | None:
-        factor = {"inch": 1.0, "centimeter": 2.54}.get(self.unit)
-        return (self.x * factor, self.y * factor) if factor else None
-
-
 @dataclass(frozen=True, eq=False)
 class Picture:
     """Upright pixels, without alpha, and their metadata.
 
-    `axes` has a letter for each axis of `pixels`. It ends in "YX" (grey), "YXS" (red, green, blue)
-    or "YXC" (channels that are not colours). Earlier letters are pages, such as ImageJ's "TZC".
+    `axes` has a letter for each axis of `pixels`. It ends in "YX" (grey), "YXS" (red, green, blue,
+    then any others) or "YXC" (channels, not colours). Earlier letters are pages, as in "TZCYX".
 
     `dtype` is the type in the file, and `white` its value of full white, or None for floats. So
     `dataclasses.replace(picture, pixels=floats)` is written back at the depth that was read.
@@ -50,87 +38,98 @@ class Picture:
     dtype: np.dtype
     white: int | None
     alpha: np.ndarray | None = None
+    nodata: float | None = None  # the value of missing pixels
     icc_profile: bytes | None = None
-    resolution: Resolution | None = None
+    resolution: tuple[float, float, str] | None = None  # per "inch", "centimeter" or "none"
     exif: bytes | None = None
-    # Whether a TIFF stores each channel whole, which programs show as another order of axes.
-    planar: bool = False
+    planar: bool = False  # whether a TIFF stores each channel whole
     # What only the format of origin can hold, by a name fit for a message.
     native: dict[str, Any] = field(default_factory=dict)
-    # Names of what the file held and no format will get back.
-    left_behind: tuple[str, ...] = ()
-
-    @property
-    def channel_axis(self) -> int | None:
-        return None if self.axes.endswith("X") else self.pixels.ndim - 1
+    has_other_metadata: bool = False
 
     @property
     def page_count(self) -> int:
         return math.prod(self.pixels.shape[: self.axes.index("Y")])
 
+    @property
+    def channel_count(self) -> int:
+        return 1 if self.axes.endswith("X") else self.pixels.shape[-1]
+
+    @property
+    def dpi(self) -> tuple[float, float]:
+        x, y, unit = self.resolution or (0, 0, "none")
+        factor = {"inch": 1.0, "centimeter": 2.54}.get(unit, 0)
+        return x * factor, y * factor
+
+    def masked(self, values: np.ndarray) -> np.ndarray:
+        """Some of this picture's values, with a mask if any is the no-data value."""
+        if self.nodata is None or not np.any(values == self.nodata):
+            return values
+        return np.ma.masked_equal(values, self.nodata, copy=False)
+
+    def pages(self) -> np.ndarray:
+        """A view of `pixels` as (..., H, W, C). Past 8, channels are pages, as in a bare array."""
+        if self.channel_count > arrays.MOST_CHANNELS:
+            return np.moveaxis(self.pixels, -1, -3)[..., None]
+        return self.pixels[..., None] if self.axes.endswith("X") else self.pixels
+
     def frames(self) -> np.ndarray:
-        """The separate images in `pixels`, as (N, H, W, 1) or (N, H, W, 3).
-
-        Red, green and blue stay together; a microscope's channels are images of their own.
-        """
-        pixels = np.moveaxis(self.pixels, -1, -3) if self.axes.endswith("C") else self.pixels
-        y = self.axes.index("Y")
-        return pixels.reshape(-1, *self.pixels.shape[y : y + 2], 3 if self.axes[-1] == "S" else 1)
-
-    def with_frames(self, frames: np.ndarray) -> "Picture":
-        """This picture with new values, laid out as `frames()` returns them."""
-        shape = self.pixels.shape
-        if not self.axes.endswith("C"):
-            return replace(self, pixels=frames.reshape(shape))
-        planes = frames.reshape(*shape[:-3], shape[-1], *shape[-3:-1])
-        return replace(self, pixels=np.moveaxis(planes, -3, -1))
+        """The grey or RGB images in `pixels`, as (N, H, W, 1) or (N, H, W, 3)."""
+        is_rgb = self.axes.endswith("S")
+        frames = self.pixels[..., :3] if is_rgb else np.moveaxis(self.pages(), -1, -3)[..., None]
+        return self.masked(frames.reshape(-1, *frames.shape[-3:]))
 
     def with_alpha(self) -> np.ndarray:
         """The pixels, with alpha as one more channel if there is any."""
         if self.alpha is None:
             return self.pixels
-        channels = self.pixels[..., None] if self.channel_axis is None else self.pixels
-        return np.concatenate([channels, self.alpha[..., None]], axis=-1)
+        return np.append(self.pixels.reshape(*self.alpha.shape, -1), self.alpha[..., None], -1)
+
+    def only_page(self) -> np.ndarray:
+        """(H, W) or (H, W, C) with any alpha, for a format that holds nothing more."""
+        samples = np.ascontiguousarray(self.with_alpha()).reshape(*self.pages().shape[-3:-1], -1)
+        return samples[..., 0] if samples.shape[2] == 1 else samples
 
 
 def from_array(
-    array: np.ndarray,
-    axes: str | None = None,
-    *,
-    has_alpha: bool | None = None,
-    white: int | None = None,
-    **metadata: Any,
+    array: np.ndarray, axes: str | None = None, has_alpha: bool = False, **metadata: Any
 ) -> Picture:
-    """Unless told, a last axis of 2, 3 or 4 is grey and alpha, RGB or RGBA, and others are pages.
-
-    Depths below 8 bits are stretched to 0..255, which leaves room for values between their levels.
-    """
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"an image holds real numbers, not {array.dtype}")
-    if array.ndim < 2 or not array.size:
-        raise InputError(f"an array of shape {array.shape} is not an image")
+    """A file declares its `axes` and alpha. Without them, the rule for bare arrays applies."""
+    if array.dtype.kind not in "biuf" or array.ndim < 2 or not array.size:
+        raise InputError(f"{array.dtype} of shape {array.shape} is not an image of real numbers")
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
-    if array.dtype.kind == "b":
-        array, white = array.astype(np.uint8), 1
-    if white is not None and white < 255:
-        array, white = np.rint(np.arange(256).clip(0, white) * 255 / white).astype("u1")[array], 255
+    white = metadata.pop("white", None) or arrays.full_white(array.dtype)
+    if white and white < 255 and array.dtype.kind in "bu":  # to leave room between the levels
+        array, white = np.rint(array * np.float32(255 / white)).astype(np.uint8), 255
     if axes is None:
-        page = "YXS" if array.ndim > 2 and array.shape[-1] <= 4 else "YX"
-        axes = page.rjust(array.ndim, "Q")
-    alpha = None
-    if has_alpha is None:
-        has_alpha = axes.endswith("S") and array.shape[-1] in (2, 4)
-    if has_alpha:
-        array, alpha = array[..., :-1], array[..., -1]
-        if array.shape[-1] == 1:
-            array, axes = array[..., 0], axes[:-1]
-    if axes.endswith("S") and array.shape[-1] != 3:
-        axes = axes[:-1] + "C"
-    return Picture(array, axes, array.dtype, white or full_white(array.dtype), alpha, **metadata)
+        has_alpha = arrays.has_alpha(array)
+        samples = "S" if array.shape[-1] == 3 + has_alpha else "C"
+        axes = ("YX" + samples * arrays.has_channels(array)).rjust(array.ndim, "Q")
+    array, alpha = (array[..., :-1], array[..., -1]) if has_alpha else (array, None)
+    if has_alpha and array.shape[-1] == 1:
+        array, axes = array[..., 0], axes[:-1]
+    return Picture(array, axes, array.dtype, white, alpha, **metadata)
 
 
-def full_white(dtype: np.dtype) -> int | None:
-    return None if dtype.kind == "f" else int(np.iinfo(dtype).max)
+def from_samples(array: np.ndarray, **metadata: Any) -> Picture:
+    """One image of a format whose 2 or 4 samples always end in alpha."""
+    return from_array(array, "YXS"[: array.ndim], array.shape[2:] in ((2,), (4,)), **metadata)
+
+
+def stacked(pictures: list[Picture]) -> list[Picture]:
+    """Each run of like single pages as one stack, with the metadata of its first."""
+
+    def kind(p: Picture) -> object:
+        like = p.pixels.shape, p.axes, p.dtype, p.white, p.alpha is None, str(p.nodata)
+        return like if p.axes[0] == "Y" else p
+
+    def stack(pages: list[Any]) -> Picture:
+        alpha = None if pages[0].alpha is None else np.stack([page.alpha for page in pages])
+        pixels = np.stack([page.pixels for page in pages])
+        return replace(pages[0], pixels=pixels, axes="I" + pages[0].axes, alpha=alpha)
+
+    runs = [list(run) for _, run in itertools.groupby(pictures, kind)]
+    return [stack(run) if len(run) > 1 else run[0] for run in runs]
 
 
 def check_size(height: int, width: int, values: int = 0) -> None:

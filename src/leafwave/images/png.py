@@ -1,78 +1,60 @@
-"""PNG. libpng codes the pixels, because Pillow cuts 16-bit colour to 8; Pillow does the rest."""
+"""PNG. libpng codes the pixels, because Pillow cuts 16-bit colour to 8 and limits text."""
 
-import io
 import logging
+import struct
+import zlib
 from pathlib import Path
 
 import imagecodecs
-import numpy as np
-from PIL import Image, PngImagePlugin
 
 from leafwave.errors import InputError
-from leafwave.images.picture import Picture, Resolution, check_size, from_array
-from leafwave.images.viewing import upright_by_exif
+from leafwave.images.picture import Picture, check_size, from_samples
+from leafwave.images.viewing import EXIF_PREFIX, upright_by_exif
 
-SIGNATURES = (b"\x89PNG\r\n\x1a\n",)
 DTYPES = ("uint8", "uint16")
 COLOUR_CHUNKS = "PNG colour space"
 HOLDS = {"colour", "alpha", "ICC profile", "resolution", "EXIF", COLOUR_CHUNKS}
-
-_SIGNATURE_END, _HEADER_END = 8, 33
+_SIGNATURE_END, _HEADER_END, _MOST_PROFILE_BYTES = 8, 33, 2**26
 
 # libpng remarks on every interlaced file, and decodes it correctly.
 logging.getLogger("imagecodecs").addFilter(lambda record: "PNG warning" not in record.getMessage())
 
 
 def read(path: Path) -> list[Picture]:
-    with PngImagePlugin.PngImageFile(path) as header:
-        check_size(header.height, header.width)
-        if header.n_frames > 1:
-            raise InputError("an animated PNG is not read; save its frames as a TIFF stack")
-    encoded = path.read_bytes()
-    chunks = _chunks(encoded)
+    encoded, start = path.read_bytes(), _SIGNATURE_END
+    chunks: dict[bytes, bytes] = {}
+    while b"IEND" not in chunks:  # walking to the end also shows that the file is whole
+        length, name = struct.unpack_from(">I4s", encoded, start)
+        chunks[name], start = encoded[start + 8 : start + 8 + length], start + length + 12
+    check_size(*struct.unpack_from(">II", chunks[b"IHDR"])[::-1])
+    if b"fdAT" in chunks or encoded.startswith(encoded[:_SIGNATURE_END], start):
+        raise InputError("an animated PNG is not read; save its frames as a TIFF stack")
     colour = {name: chunks[name] for name in (b"cHRM", b"cICP", b"gAMA", b"sRGB") if name in chunks}
-    dpi = header.info.get("dpi", (0, 0))
-    pixels = imagecodecs.png_decode(encoded)
-    picture = from_array(
-        pixels,
-        icc_profile=header.info.get("icc_profile"),
-        resolution=Resolution(*dpi) if all(dpi) else None,
-        exif=b"Exif\0\0" + chunks[b"eXIf"] if b"eXIf" in chunks else None,
+    x, y, in_metres = struct.unpack(">IIB", chunks.get(b"pHYs", bytes(9)))
+    packed_profile = chunks.get(b"iCCP", b"").partition(b"\0")[2][1:]
+    picture = from_samples(
+        imagecodecs.png_decode(encoded),
+        icc_profile=zlib.decompressobj().decompress(packed_profile, _MOST_PROFILE_BYTES) or None,
+        resolution=(x * 0.0254, y * 0.0254, "inch") if x and y and in_metres else None,
         native={COLOUR_CHUNKS: colour} if colour else {},
-        left_behind=("text comments",) if chunks.keys() & {b"tEXt", b"iTXt", b"zTXt"} else (),
+        has_other_metadata=bool(chunks.keys() & {b"tEXt", b"iTXt", b"zTXt"}),
     )
-    return [upright_by_exif(picture)]
-
-
-def _chunks(encoded: bytes) -> dict[bytes, bytes]:
-    """The last chunk of each name. Walking to the end also shows that the file is whole."""
-    file = io.BytesIO(encoded)
-    file.seek(_SIGNATURE_END)
-    stream, chunks = PngImagePlugin.ChunkStream(file), {}
-    while b"IEND" not in chunks:
-        name, start, length = stream.read()
-        chunks[name] = encoded[start : start + length]
-        file.seek(start + length + 4)
-    return chunks
+    return [upright_by_exif(picture, chunks.get(b"eXIf"))]
 
 
 def write(path: Path, pictures: list[Picture]) -> None:
     (picture,) = pictures
-    colour = PngImagePlugin.PngInfo()
-    for name, content in picture.native.get(COLOUR_CHUNKS, {}).items():
-        colour.add(name, content)
-    _, *metadata, _, _ = PngImagePlugin.getchunks(
-        Image.new("L", (1, 1)),
-        icc_profile=picture.icc_profile,
-        dpi=picture.resolution and picture.resolution.dpi,
-        exif=picture.exif,
-        pnginfo=colour,
-    )
-    encoded = memoryview(
-        imagecodecs.png_encode(np.ascontiguousarray(picture.with_alpha()), level=3)
-    )
+    chunks = dict(picture.native.get(COLOUR_CHUNKS, {}))
+    if picture.icc_profile:
+        chunks[b"iCCP"] = b"ICC profile\0\0" + zlib.compress(picture.icc_profile)
+    if all(dpi := picture.dpi):
+        chunks[b"pHYs"] = struct.pack(">IIB", *(min(round(d / 0.0254), 2**31 - 1) for d in dpi), 1)
+    if picture.exif:
+        chunks[b"eXIf"] = picture.exif.removeprefix(EXIF_PREFIX)
+    encoded = imagecodecs.png_encode(picture.only_page(), level=3)
     with path.open("wb") as file:
         file.write(encoded[:_HEADER_END])
-        for name, content, _ in metadata:
-            PngImagePlugin.putchunk(file, name, content)
-        file.write(encoded[_HEADER_END:])
+        for name, content in chunks.items():
+            file.write(len(content).to_bytes(4) + name + content)
+            file.write(zlib.crc32(name + content).to_bytes(4))
+        file.write(memoryview(encoded)[_HEADER_END:])

@@ -1,25 +1,30 @@
 """Reading any image file."""
 
-import os
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
+from leafwave.arrays import MOST_CHANNELS
 from leafwave.errors import InputError
-from leafwave.images import jpeg, netpbm, npy, pfm, png, tiff
+from leafwave.images.listing import File, codec_of
 from leafwave.images.picture import Picture, warn_of_loss
 
 
-def read_image(path: str | os.PathLike[str]) -> np.ndarray:
+def read_image(path: File) -> np.ndarray:
     """The image as a viewer shows it, at full depth and in the file's own units.
 
-    The shape is (H, W) or (H, W, C), with alpha as the last channel and any pages in front.
+    The shape is (H, W) or (H, W, C), with alpha last, and any pages or over 8 channels in front.
+    The array is masked where the file declares pixels missing.
     """
-    return read_picture(path).with_alpha()
+    picture = read_picture(path)
+    image = picture.masked(picture.with_alpha())
+    has_many = not picture.axes.endswith("X") and image.shape[-1] > MOST_CHANNELS
+    return np.moveaxis(image, -1, -3) if has_many else image
 
 
-def read_picture(path: str | os.PathLike[str]) -> Picture:
-    """The image with its metadata. Of a TIFF whose pages differ in shape, the first like ones."""
+def read_picture(path: File) -> Picture:
+    """The image with its metadata. Of a file whose pages differ in shape, the first like ones."""
     first, *others = read_pictures(path)
     if others:
         skipped = sum(picture.page_count for picture in others)
@@ -27,32 +32,18 @@ def read_picture(path: str | os.PathLike[str]) -> Picture:
     return first
 
 
-def read_pictures(path: str | os.PathLike[str]) -> list[Picture]:
-    """Everything in a file. Only a TIFF can hold more than one picture."""
+def read_pictures(path: File) -> list[Picture]:
+    """Every full-size image in a file."""
     try:
-        return _decode(Path(path))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-
-
-def _decode(path: Path) -> list[Picture]:
-    try:
-        with path.open("rb") as file:
-            start = file.read(8)
-    except OSError as error:
-        raise InputError(error.strerror) from error
-    # By content, since a wrong suffix is common.
-    codecs = [c for c in (png, jpeg, tiff, netpbm, pfm, npy) if start.startswith(c.SIGNATURES)]
-    if not codecs:
-        raise InputError(
-            "not a PNG, JPEG, TIFF, PGM, PPM, grey PFM or NPY image"
-            if start
-            else "the file is empty"
-        )
-    try:
-        return codecs[0].read(path)
-    except (InputError, MemoryError):
+        if not Path(path).stat().st_size:
+            raise InputError("the file is empty")
+        if not (codec := codec_of(path)):
+            raise InputError("not a PNG, JPEG, TIFF, BMP, WebP, PGM, PPM, PFM or NPY image")
+        return import_module(f"leafwave.images.{codec}").read(Path(path))
+    except (MemoryError, ImportError):
         raise
     except Exception as error:  # each decoder fails in its own ways on bad bytes
-        reason = " ".join(str(error).split())[:120] or type(error).__name__
-        raise InputError(f"the file is truncated or damaged ({reason})") from error
+        reason = getattr(error, "strerror", None) or " ".join(str(error).split())
+        if not isinstance(error, InputError) and not getattr(error, "filename", None):
+            reason = f"the file is truncated or damaged ({reason[:120] or type(error).__name__})"
+        raise InputError(f"{path}: {reason}") from error

@@ -1,10 +1,6 @@
-"""TIFF, through tifffile: ordinary pages, and ImageJ and OME stacks."""
+"""TIFF, through tifffile: ordinary pages, maps, and ImageJ and OME stacks."""
 
-import itertools
-import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,174 +9,108 @@ import numpy as np
 import tifffile
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC
 
+from leafwave.arrays import full_white, has_channels
 from leafwave.errors import InputError
-from leafwave.images.picture import (
-    Picture,
-    Resolution,
-    check_size,
-    from_array,
-    full_white,
-    warn_of_loss,
-)
-from leafwave.images.viewing import cmyk_to_rgb, upright
+from leafwave.images import tiff_pages, viewing
+from leafwave.images.picture import Picture, check_size, from_array, stacked
 
-SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 DTYPES = None
-IMAGEJ, OME, LOOKUP, TEXT = "ImageJ metadata", "OME metadata", "lookup table", "TIFF text tags"
-HOLDS = {
-    *("colour", "channels", "pages", "unlike pages", "alpha", "white level"),
-    *("ICC profile", "resolution", IMAGEJ, OME, LOOKUP, TEXT),
-}
+IMAGEJ, OME, TAGS, LOOKUP = "ImageJ metadata", "OME metadata", "TIFF tags", "lookup table"
+HOLDS = {"colour", "channels", "pages", "unlike pages", "alpha", "NaN or no-data", "no-data value"}
+HOLDS |= {"white level", "ICC profile", "resolution", IMAGEJ, OME, TAGS, LOOKUP}
 
 _UNITS = {1: "none", 2: "inch", 3: "centimeter"}
-_UNKEPT = {
-    34665: "EXIF",
-    700: "XMP",
-    33723: "IPTC",
-    330: "reduced copies",
-    51123: "Micro-Manager's frame records",
-    34412: "LSM metadata",
-    33628: "MetaMorph metadata",
-    34377: "Photoshop settings",
-    37724: "Photoshop layers",
-    33550: "GeoTIFF scale",
-    34735: "GeoTIFF keys",
-}
-_DESCRIPTION, _ORIENTATION = 270, 274
-# tifffile works these out from the array.
-_IMAGEJ_LAYOUT = {"ImageJ", "images", "channels", "slices", "frames", "hyperstack"}
-_CLASSIC_TIFF_BYTES = 2**32 - 2**25
+_GEO = {33550, 33922, 34264, 34735, 34736}
+_UNCOPIED = {42113, 51123}  # the no-data value, and Micro-Manager's record of the input's name
+_LAST_STRUCTURAL, _REWRITTEN = 532, {34675, 42113, 50838, 50839}  # ICC, no-data and ImageJ
+_OME_TYPE = re.compile(r"""\sType=["'](u?int\d+|float|double|bit)["']""")
+_CLASSIC_BYTES = 2**32 - 2**25
 
 
 def read(path: Path) -> list[Picture]:
     """One picture for each series, or for each run of pages that have the same shape and type."""
-    # Each file stands alone, even if it is one of a set that names the others.
-    alone: dict[str, Any] = {"_multifile": False, "is_mmstack": False, "is_ndtiff": False}
-    with _logged_damage_raised(), tifffile.TiffFile(path, **alone) as file:
-        by_series = _series_cover_file(file)
-        parts: list[Any] = list(file.series) if by_series else _pages(file)
-        for part in parts:
-            check_size(part.keyframe.imagelength, part.keyframe.imagewidth)
-        check_size(0, 0, sum(part.size for part in parts))
-        stack_metadata = _stack_metadata(file)
-        pictures = [_decode(part, stack_metadata) for part in parts]
-    if by_series:
-        return pictures
-    runs = itertools.groupby(pictures, lambda p: (p.pixels.shape, p.dtype, p.alpha is None))
-    return [_stack(list(run)) for _, run in runs]
+    with tiff_pages.opened(path) as file:
+        pages, first = tiff_pages.full_size_pages(file), file.pages.first
+        series = tiff_pages.arranged(file, pages)
+        values = sum(part.size for part in series or pages)
+        for page in pages:
+            check_size(page.keyframe.imagelength, page.keyframe.imagewidth, values)
+        stack: dict[str, Any] = {}
+        if file.is_ome and len(pages) == len(file.pages):  # the XML points at pages by number
+            stack[OME] = file.ome_metadata
+        elif file.is_imagej and len({page.shape for page in pages}) == 1:
+            labels = tifffile.imagej_metadata_tag(first.tags.valueof("IJMetadata", {}), "<")
+            stack[IMAGEJ] = first.imagej_description, list(labels if series else ())
+        pictures = stacked([_decode(part, stack) for part in series or pages])
+        copied = {tag[0] for tag in _kept_tags(first)} | _REWRITTEN
+        lost = [tag for tag in first.tags if tag.code > _LAST_STRUCTURAL and tag.code not in copied]
+        unused = not stack and (first.is_ome or first.is_imagej)
+        has_more = bool(lost or unused or first.subifds or len(pages) < len(file.pages))
+    return [replace(picture, has_other_metadata=has_more) for picture in pictures]
 
 
-@contextmanager
-def _logged_damage_raised() -> Iterator[None]:
-    """tifffile only logs a broken chain of pages, and would return the ones before the break."""
-    reader, damage = threading.get_ident(), []
-
-    def collect(record: logging.LogRecord) -> bool:
-        ours = record.thread == reader
-        if ours and record.levelno >= logging.ERROR and "invalid data type" not in record.msg:
-            damage.append(record.getMessage().rpartition("> ")[2])
-        return not ours
-
-    tifffile.logger().addFilter(collect)
-    try:
-        yield
-    finally:
-        tifffile.logger().removeFilter(collect)
-    if damage:
-        raise EOFError(damage[0])
-
-
-def _pages(file: tifffile.TiffFile) -> list[Any]:
-    """Every page but the thumbnails."""
-    pages = [page.aspage() for page in file.pages]
-    full_size = [page for page in pages if not page.is_reduced] or pages
-    if len(full_size) < len(pages):
-        warn_of_loss("thumbnail pages are left out")
-    return full_size
-
-
-def _series_cover_file(file: tifffile.TiffFile) -> bool:
-    """Whether the file's metadata arranges its pages, in a way that writing them back keeps."""
-    kind = file.series[0].kind
-    if kind == "ome":
-        order = [page and page.index for series in file.series for page in series]
-        return order == list(range(len(file.pages)))
-    if kind == "shaped":
-        return len(file.series) == 1 or len(file.series) < len(file.pages)
-    return kind not in ("generic", "uniform")
-
-
-def _stack_metadata(file: tifffile.TiffFile) -> dict[str, Any]:
-    if file.is_ome:
-        return {OME: file.ome_metadata}
-    if not file.imagej_metadata:
-        return {}
-    kept = {key: value for key, value in file.imagej_metadata.items() if key not in _IMAGEJ_LAYOUT}
-    for key, value in kept.items():
-        if isinstance(value, str) and key not in ("Info", "Labels"):
-            # These go in an ASCII tag, where ImageJ itself spells a micro sign as an escape.
-            kept[key] = "".join(c if c.isascii() else f"\\u{ord(c):04X}" for c in value)
-    return {IMAGEJ: kept}
-
-
-def _decode(part: Any, stack_metadata: dict[str, Any]) -> Picture:
-    """A page or a series as a viewer shows it, except that a microscope's counts stay counts."""
-    page, axes = part.keyframe, part.axes
-    if np.add(page.dataoffsets, page.databytecounts).max() > page.parent.filehandle.size:
-        raise EOFError("its pixels end early")
-    pixels = part.asarray()
+def _decode(part: Any, stack: dict[str, Any]) -> Picture:
+    """A page or a series as a viewer shows it, except that measured values stay as they are."""
+    page, axes, pixels = part.keyframe, part.axes, part.asarray()
     if "S" in axes:
         pixels, axes = np.moveaxis(pixels, axes.index("S"), -1), axes.replace("S", "") + "S"
-    if not axes.endswith(("YX", "YXS")):  # an array saved with its planes last, as in "YXZ"
-        axes = axes[:-1] + "C" if axes[:-1].endswith("YX") else None
-    profile, native = page.iccprofile, stack_metadata | _text_tags(page)
-    left_behind = [name for code, name in _UNKEPT.items() if code in page.tags]
-    white = 2**page.bitspersample - 1 if pixels.dtype.kind == "u" else None
+    elif axes[:-1].endswith("YX"):  # an array saved with its planes last, as in "YXZ"
+        axes = axes[:-1] + "C"
+    if not re.search("YX[SC]?$", axes) or (axes.endswith("QYX") and has_channels(pixels)):
+        axes = None  # a bare array, saved with no names for its axes
+    native, profile, nodata = dict(stack), page.iccprofile, _nodata(page)
     has_alpha = page.extrasamples[-1:] in ((EXTRASAMPLE.ASSOCALPHA,), (EXTRASAMPLE.UNASSALPHA,))
+    white = 2**page.bitspersample - 1 if pixels.dtype.kind == "u" else None
+    is_measured = stack or nodata is not None or pixels.dtype.kind in "if"
 
     unstated = PHOTOMETRIC.RGB if page.samplesperpixel == 3 else PHOTOMETRIC.MINISBLACK
     match page.tags.valueof("PhotometricInterpretation", unstated):
-        case PHOTOMETRIC.PALETTE if stack_metadata and _is_ramp(page.colormap):
+        case PHOTOMETRIC.PALETTE if OME in stack or (is_measured and _is_ramp(page.colormap)):
             native[LOOKUP] = {"photometric": "palette", "colormap": page.colormap}
-        case PHOTOMETRIC.MINISWHITE if stack_metadata or pixels.dtype.kind in "if":
+        case PHOTOMETRIC.PALETTE if nodata is None and not page.extrasamples:
+            pixels, axes, white = _palette(page.colormap).take(pixels, 0), part.axes + "S", None
+        case PHOTOMETRIC.MINISWHITE if is_measured:
             native[LOOKUP] = {"photometric": "miniswhite"}
-        case PHOTOMETRIC.PALETTE:
-            pixels, white = _expand_palette(pixels, page.colormap, has_alpha), None
-            axes = axes and axes.removesuffix("S") + "S"
         case PHOTOMETRIC.MINISWHITE:
-            grey = pixels[..., 0] if has_alpha else pixels
+            grey = pixels[..., 0] if page.extrasamples else pixels
             grey[...] = white - grey if white else ~grey
         case PHOTOMETRIC.SEPARATED:
-            rgb, profile = cmyk_to_rgb(pixels[..., :4], profile)
+            rgb, profile = viewing.cmyk_to_rgb(pixels[..., :4], profile)
             pixels = np.concatenate([rgb, pixels[..., 4:]], axis=-1)
-            left_behind.append("CMYK inks (now RGB)")
-        case PHOTOMETRIC.MINISBLACK:
-            axes = axes and axes.replace("S", "C")
-        case PHOTOMETRIC.RGB:
+        case PHOTOMETRIC.MINISBLACK | PHOTOMETRIC.RGB:
             pass
         case PHOTOMETRIC.YCBCR if page.compression == COMPRESSION.JPEG:
             pass  # the JPEG decoder returns RGB
         case other:
-            raise InputError(f"{PHOTOMETRIC(other).name} TIFF is not read; save it as grey or RGB")
-
-    (x, y), unit = page.resolution, _UNITS.get(page.resolutionunit, "none")
-    has_resolution = (
-        "XResolution" in page.tags and x > 0 and y > 0 and (x, y, unit) != (1, 1, "none")
-    )
-    picture = from_array(
-        pixels,
-        axes,
-        has_alpha=has_alpha,
-        white=white,
-        icc_profile=profile,
-        resolution=Resolution(x, y, unit) if has_resolution else None,
-        planar="SYX" in part.axes and IMAGEJ not in native,
-        native=native,
-        left_behind=tuple(left_behind),
-    )
+            raise InputError(f"this {PHOTOMETRIC(other).name} TIFF is not read; use grey or RGB")
+    if axes and (page.photometric == PHOTOMETRIC.MINISBLACK or pixels.shape[-1] - has_alpha < 3):
+        axes = axes.replace("S", "C")
     if page.extrasamples[-1:] == (EXTRASAMPLE.ASSOCALPHA,):
-        picture = _unmultiplied(picture)
-    return picture if stack_metadata else upright(picture, page.tags.valueof(_ORIENTATION))
+        straight = pixels[..., :-1] / np.where(pixels[..., -1:], pixels[..., -1:] / (white or 1), 1)
+        pixels[..., :-1] = straight.round().clip(0, white) if white else straight
+
+    native[TAGS] = _kept_tags(page)
+    (x, y), unit = page.resolution, _UNITS.get(page.resolutionunit, "none")
+    is_stated = "XResolution" in page.tags and x > 0 and y > 0 and (x, y, unit) != (1, 1, "none")
+    picture = from_array(pixels, axes, has_alpha, white=white, nodata=nodata, icc_profile=profile)
+    resolution = (x, y, unit) if is_stated else None
+    picture = replace(picture, resolution=resolution, planar="SYX" in part.axes, native=native)
+    return picture if stack else viewing.upright(picture, page.tags.valueof("Orientation"))
+
+
+def _kept_tags(page: Any) -> list[Any]:
+    """A map's place, and any text that is no layout: authorship, or a microscope's settings."""
+    layouts = (page.shaped_description, page.imagej_description, page.is_ome and page.description)
+    texts = [tag for tag in page.tags if tag.dtype == tifffile.DATATYPE.ASCII]
+    kept = [t.astuple() for t in texts if t.code not in _UNCOPIED and t.value not in layouts]
+    return kept + [(t.code, t.dtype, t.count, t.value, True) for t in page.tags if t.code in _GEO]
+
+
+def _nodata(page: tifffile.TiffPage) -> float | None:
+    if not (text := page.tags.valueof("GDAL_NODATA")):
+        return None
+    value, largest = float(text.replace(",", ".")), float(np.finfo(np.float32).max)
+    return np.sign(value) * largest if np.isclose(abs(value), largest) else value  # printed short
 
 
 def _is_ramp(colormap: np.ndarray) -> bool:
@@ -188,102 +118,63 @@ def _is_ramp(colormap: np.ndarray) -> bool:
     return bool(np.abs(np.diff(colormap.astype(float))).mean() < colormap.max() / 32)
 
 
-def _expand_palette(pixels: np.ndarray, colormap: np.ndarray, has_alpha: bool) -> np.ndarray:
+def _palette(colormap: np.ndarray) -> np.ndarray:
     # Entries have 16 bits, but most writers fill them from 8: as v, 256 v or 257 v.
     high, low = np.divmod(colormap.T, 256)
-    if not high.any():
-        colours = low.astype(np.uint8)
-    else:
-        colours = high.astype(np.uint8) if np.all((low == 0) | (low == high)) else colormap.T
-    if not has_alpha:
-        return colours.take(pixels, axis=0)
-    alpha = pixels[..., 1:].astype(colours.dtype) * (
-        257 if colours.itemsize > pixels.itemsize else 1
-    )
-    return np.concatenate([colours.take(pixels[..., 0], axis=0), alpha], axis=-1)
-
-
-def _unmultiplied(picture: Picture) -> Picture:
-    assert picture.alpha is not None
-    alpha = picture.alpha if picture.channel_axis is None else picture.alpha[..., None]
-    pixels = picture.pixels / np.where(alpha > 0, alpha / np.float32(picture.white or 1), 1)
-    if picture.white:
-        pixels = np.rint(pixels, out=pixels).clip(0, picture.white, out=pixels)
-    return replace(picture, pixels=pixels.astype(picture.dtype))
-
-
-def _text_tags(page: tifffile.TiffPage) -> dict[str, Any]:
-    """Authorship, and the acquisition settings that microscopes put in private text tags."""
-    describes_layout = page.is_shaped or page.is_imagej or page.is_ome
-    skipped = {*_UNKEPT, _DESCRIPTION} if describes_layout else set(_UNKEPT)
-    tags = [
-        tag.astuple()
-        for tag in page.tags
-        if tag.dtype == tifffile.DATATYPE.ASCII and tag.code not in skipped
-    ]
-    return {TEXT: tags} if tags else {}
-
-
-def _stack(pages: list[Picture]) -> Picture:
-    first = pages[0]
-    if len(pages) == 1:
-        return first
-    own_tags = any(
-        page.native.get(TEXT) != first.native.get(TEXT) for page in pages if TEXT in page.native
-    )
-    alphas = [page.alpha for page in pages if page.alpha is not None]
-    return replace(
-        first,
-        pixels=np.stack([page.pixels for page in pages]),
-        axes="I" + first.axes,
-        alpha=np.stack(alphas) if alphas else None,
-        left_behind=first.left_behind + ("later pages' text tags",) * own_tags,
-    )
+    has_8_bits = not high.any() or np.all((low == 0) | (low == high))
+    return (high | low).astype(np.uint8) if has_8_bits else colormap.T
 
 
 def write(path: Path, pictures: list[Picture]) -> None:
-    first = pictures[0]
-    imagej_types = ("uint8",) if first.channel_axis else ("uint8", "uint16", "int16", "float32")
-    imagej = IMAGEJ in first.native and len(pictures) == 1 and first.dtype.name in imagej_types
-    if IMAGEJ in first.native and not imagej:
-        warn_of_loss(f"not kept: {IMAGEJ}, as ImageJ's own format cannot hold this image")
     size = sum(p.pixels.nbytes + (0 if p.alpha is None else p.alpha.nbytes) for p in pictures)
-    big = size > _CLASSIC_TIFF_BYTES and not imagej
-    with tifffile.TiffWriter(path, bigtiff=big, imagej=imagej, ome=False) as file:
+    description = _stack_description(pictures).encode() or None
+    # Anything else needs tifffile's own record of its axes.
+    plain = description or all(re.fullmatch("I?YXS?", picture.axes) for picture in pictures)
+    with tifffile.TiffWriter(path, bigtiff=size > _CLASSIC_BYTES, byteorder="<", ome=False) as file:
         for picture in pictures:
-            options = _page_options(picture)
-            if imagej:
-                axes = picture.axes.replace("I", "Z")
-                options["metadata"] = {**picture.native[IMAGEJ], "axes": axes}
-            elif OME in picture.native:
-                # The XML points at pages by number, and they are written in the order read.
-                options["metadata"] = None
-                if picture is first:
-                    options["description"] = picture.native[OME].encode()
-            elif picture.axes in ("YX", "YXS", "IYX", "IYXS"):
-                options["metadata"] = None
-            elif picture.alpha is None and not picture.planar:
-                options["metadata"] = {"axes": picture.axes}
             values = picture.with_alpha()
-            file.write(np.moveaxis(values, -1, -3) if picture.planar else values, **options)
+            axes = picture.axes.ljust(values.ndim, "S")
+            if picture.planar:
+                values, axes = np.moveaxis(values, -1, -3), axes[:-3] + "SYX"
+            metadata = None if plain else {"axes": axes}
+            file.write(values, description=description, metadata=metadata, **_page_options(picture))
+            description = None
+
+
+def _stack_description(pictures: list[Picture]) -> str:
+    """OME's or ImageJ's own text, with its type or its counts made true of the pictures."""
+    first = pictures[0]
+    if xml := first.native.get(OME):
+        kind = {"float32": "float", "float64": "double"}.get(first.dtype.name, first.dtype.name)
+        if {p.dtype for p in pictures} != {first.dtype} or set(_OME_TYPE.findall(xml)) == {kind}:
+            return xml
+        return re.sub(r"\sSignificantBits=.\d+.", "", _OME_TYPE.sub(f' Type="{kind}"', xml))
+    if IMAGEJ not in first.native or len(pictures) > 1:
+        return ""
+    version, *lines = first.native[IMAGEJ][0].splitlines()
+    names = [{"C": "channels", "T": "frames"}.get(a, "slices") for a in first.axes.split("Y")[0]]
+    counts = [f"{name}={size}" for name, size in zip(names, first.pixels.shape, strict=False)]
+    others = [line for line in lines if not re.match("(images|channels|slices|frames)=", line)]
+    text = "\n".join([version, f"images={first.page_count}", *counts, *others, ""])
+    # ImageJ reads ASCII, and itself spells a micro sign as an escape.
+    return "".join(c if c.isascii() else f"\\u{ord(c):04X}" for c in text)
 
 
 def _page_options(picture: Picture) -> dict[str, Any]:
-    colours = 3 if picture.axes.endswith("S") else 1
-    channels = 1 if picture.channel_axis is None else picture.pixels.shape[-1]
-    extras = ["unspecified"] * (channels - colours) + ["unassalpha"] * (picture.alpha is not None)
-    arrangement = "separate" if picture.planar else "contig"
-    options: dict[str, Any] = {
-        "photometric": "rgb" if colours == 3 else "minisblack",
-        "planarconfig": arrangement if colours + len(extras) > 1 else None,
-        "extrasamples": extras or None,
-        "iccprofile": picture.icc_profile,
-        "software": False,
-        "extratags": picture.native.get(TEXT),
-        **picture.native.get(LOOKUP, {}),
-    }
+    colours, has_alpha = 3 if picture.axes.endswith("S") else 1, picture.alpha is not None
+    extras = ["unspecified"] * (picture.channel_count - colours) + ["unassalpha"] * has_alpha
+    tags = picture.native.get(TAGS, []) + picture.native.get(IMAGEJ, ("", []))[1]
+    if picture.nodata is not None:
+        tags.append(("GDAL_NODATA", "s", 0, f"{picture.nodata:.17g}", False))
+    options: dict[str, Any] = {"extratags": tags, "iccprofile": picture.icc_profile}
+    options |= {"photometric": "rgb" if colours == 3 else "minisblack", "software": False}
+    if colours + len(extras) > 1:
+        options.update(planarconfig="separate" if picture.planar else "contig", extrasamples=extras)
+    lookup = picture.native.get(LOOKUP, {})
+    if "colormap" not in lookup or lookup["colormap"].shape[1] - 1 == picture.white:
+        options |= lookup
     if picture.resolution:
-        options.update(resolution=picture.resolution[:2], resolutionunit=picture.resolution.unit)
+        options.update(resolution=picture.resolution[:2], resolutionunit=picture.resolution[2])
     if picture.white and picture.white != full_white(picture.dtype):
         options["bitspersample"] = picture.white.bit_length()
     return options

@@ -40,7 +40,12 @@ class LeafModel:
             raise InputError(
                 f"radii need 0 <= r_min < r_max <= 1e9, not {self.r_min} and {self.r_max}"
             )
-        if self.r_min == 0 and self.alpha >= 3:
+        # Past these, the rates of leaves overflow or round to nothing.
+        if 0 < self.r_min < 1e-30 or self.r_max < max(1e-30, self.r_min * (1 + 1e-9)):
+            raise InputError(
+                f"radii of {self.r_min:g} to {self.r_max:g} are too small or too close to draw"
+            )
+        if self.r_min == 0 and self.alpha > 3 - 1e-8:
             raise InputError("the r_min = 0 limit exists only for alpha < 3; raise r_min")
 
     def same_leaf_probability(self, distance: ArrayLike) -> np.ndarray:

@@ -41,7 +41,11 @@ def noise_sigma(
     count, height, width = blocks.shape[1:]
     if height * width < 3 or not count:
         return 0.0
-    blocks = np.tensordot(np.asarray(weights), _unclipped(blocks), 1)
+    usable = _unclipped(blocks)
+    blocks = np.tensordot(np.asarray(weights), blocks, 1)
+    if gain:  # a block of few photons is mostly at its lowest value, without being clipped
+        usable |= (blocks.mean(axis=(1, 2)) < offset + 2 * gain) & (np.ptp(blocks, (1, 2)) > 0)
+    blocks = blocks[usable]
     spectra = cosine_basis(height) @ blocks @ cosine_basis(width).T
     frequency = np.add.outer(np.arange(height) / height, np.arange(width) / width)
     high = frequency > 0.55 * frequency.max()
@@ -78,7 +82,7 @@ def _whole_blocks(channels: Sequence[np.ndarray], most: int) -> np.ndarray:
 
 
 def _unclipped(blocks: np.ndarray) -> np.ndarray:
-    """Without the blocks where clipping or a flat mask has removed the noise."""
+    """The blocks where neither clipping nor a flat mask has removed the noise."""
     low, high = (limit(blocks, (1, 2, 3), keepdims=True) for limit in (np.min, np.max))
     clipped = (((blocks == low) | (blocks == high)) & (low < high)).sum(axis=(0, 2, 3))
     masked = np.zeros(blocks.shape[1], bool)
@@ -87,5 +91,5 @@ def _unclipped(blocks: np.ndarray) -> np.ndarray:
             masked |= (np.ptp(blocks, axis=axis) == 0).all(axis=0).any(axis=1)
     # In a drawing without noise nearly every block is flat, and that is the answer.
     if masked.mean() > 0.8:
-        return blocks
-    return blocks[:, ~masked & (clipped <= max(np.quantile(clipped[~masked], 0.1), 1))]
+        return np.ones_like(masked)
+    return ~masked & (clipped <= max(np.quantile(clipped[~masked], 0.1), 1))
