@@ -84,6 +84,16 @@ def test_rgb_with_an_extra_band_stays_so(run):
         np.testing.assert_array_equal(page.asarray(), expected(channels(4)))
 
 
+def test_alpha_before_further_bands_is_copied_in_its_place(run):
+    image = np.dstack([with_alpha(3), frames(4)[3]])
+    tifffile.imwrite("a.tif", image, photometric="rgb", extrasamples=["unassalpha", "unspecified"])
+    run(f"denoise a.tif -o b.tif --sigma 12 {QUICK}")
+    with tifffile.TiffFile("b.tif") as file:
+        assert file.pages.first.extrasamples == (2, 0)
+        changes = np.std(1.0 * file.asarray() - image, axis=(0, 1))
+    assert changes[3] == 0 and np.delete(changes, 3).min() > 6
+
+
 def ome(*files, size=2):
     planes = "".join(
         f'<TiffData FirstZ="{z}" IFD="{z % 2}" PlaneCount="1">'

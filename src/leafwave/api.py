@@ -134,12 +134,12 @@ def _denoise_channels(
     advance: Advance,
 ) -> list[float]:
     """Denoise in place, related channels together. Returns each plane's sigma."""
-    own = channel_noises(channels, sigma, samples)
     sigmas = []
-    for group in related_groups(channels, own):
+    for group in related_groups(channels, sigma, samples):
         members = [channels[index] for index in group]
-        noises = opponent_noises(members, [own[index] for index in group], told=sigma is not None)
-        with filled(members, [own[index] for index in group]):
+        own = channel_noises(members, sigma, samples and [samples[index] for index in group])
+        noises = opponent_noises(members, own, told=sigma is not None)
+        with filled(members, own):
             _denoise_opponents(members, noises, denoiser, data_range, advance)
         sigmas += [noise.sigma for noise in noises]
     return sigmas

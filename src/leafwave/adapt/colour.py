@@ -45,19 +45,24 @@ def _equal(first: np.ndarray, second: np.ndarray) -> bool:
 def channel_noises(
     channels: Sequence[np.ndarray], sigma: float | None, samples: Sequence[np.ndarray] | None
 ) -> list[Noise]:
-    """Each channel's own noise: as told, or else estimated well enough to compare and to fill."""
+    """Each channel's own noise. Of several, a rough estimate is enough to compare and fill them."""
     if samples:
         return [Noise.like(sample, sigma) for sample in samples]
     if sigma is not None:
         return [Noise(sigma)] * len(channels)
+    if len(channels) == 1:
+        return [Noise(noise_sigma(channels))]
     return [Noise(noise_sigma([channel], most_blocks=_ROUGH_BLOCKS)) for channel in channels]
 
 
-def related_groups(channels: Sequence[np.ndarray], noises: Sequence[Noise]) -> list[list[int]]:
+def related_groups(
+    channels: Sequence[np.ndarray], sigma: float | None, samples: Sequence[np.ndarray] | None
+) -> list[list[int]]:
     """The channels, in groups that gain by being mixed: their edges agree, and their noise too."""
     groups = [[index] for index in range(len(channels))]
     if len(channels) < 2 or min(channels[0].shape) < 2 * _BLOCK:
         return groups
+    noises = channel_noises(channels, sigma, samples)
     sigmas = np.array([noise.sigma for noise in noises])
     with filled(channels, noises):
         concordance = _concordance(channels, noises)
@@ -98,6 +103,8 @@ def opponent_noises(channels: Sequence[np.ndarray], own: list[Noise], told: bool
     Channels may share their noise, as a tinted or annotated grey image does. It then adds up in
     the first plane, so a sigma that was `told` for each channel is too low there.
     """
+    if len(channels) == 1:
+        return own
     basis = cosine_basis(len(channels))
     if samples := [noise.sample for noise in own if noise.sample is not None]:
         if all(np.array_equal(sample, samples[0]) for sample in samples):
@@ -105,8 +112,6 @@ def opponent_noises(channels: Sequence[np.ndarray], own: list[Noise], told: bool
         return [Noise.like(mix(samples, weights)) for weights in basis]
     if not told:
         return [Noise(noise_sigma(channels, weights)) for weights in basis]
-    if len(channels) == 1:
-        return own
     sigma = own[0].sigma
     first, *others = (noise_sigma(channels, w, most_blocks=_ROUGH_BLOCKS) for w in basis)
     if first > sigma and max(others) < sigma / 2:

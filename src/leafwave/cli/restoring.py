@@ -66,7 +66,8 @@ class FileDenoiser:
         low, high = chosen.gain * np.array([picture.pixels.min(), picture.pixels.max()], float)
         margin = 0 if picture.white else depth.OVERSHOOT * limits.max
         if not limits.min - margin <= low <= high <= limits.max + margin:
-            raise InputError(f"its values, from {low:.4g} to {high:.4g}, do not fit {dtype}")
+            span = "with NaN among them" if np.isnan(low) else f"from {low:.4g} to {high:.4g}"
+            raise InputError(f"its values, {span}, do not fit {dtype}")
         return chosen
 
     def _denoise(

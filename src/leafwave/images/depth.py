@@ -50,10 +50,9 @@ def nearest(picture: Picture, dtypes: tuple[str, ...] | None) -> Depth:
 
 def chosen(picture: Picture, dtype: np.dtype, white: float | None = None) -> Depth:
     """`dtype`, with `white` as its full white. By default units stay, but 0..1 is stretched."""
-    full = full_white(dtype)
     if white is None and picture.white is None and picture.pixels.max() <= 1 + OVERSHOOT:
         white = 1
-    return Depth(dtype, full, (full or 1) / white if white else 1)
+    return Depth(dtype, full_white(dtype), (full_white(dtype) or 1) / white if white else 1)
 
 
 def _scale(picture: Picture) -> int:

@@ -19,8 +19,7 @@ _GAIN_MAP = re.compile(rb"hdrgm:|HDRGainMap|urn:iso:std:iso:ts:21496")
 
 
 def read(path: Path) -> list[Picture]:
-    first = JpegImageFile(file := io.BytesIO(path.read_bytes()))
-    rest = file.read()
+    first, rest = JpegImageFile(file := io.BytesIO(path.read_bytes())), file.read()
     # A stereo pair or a burst follows the first image, as do previews and a phone's gain map.
     for start in (found.start() for found in re.finditer(rb"\xff\xd8\xff", rest)):
         with suppress(SyntaxError, OSError):

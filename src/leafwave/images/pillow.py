@@ -1,6 +1,7 @@
 """What the formats that Pillow decodes have in common."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,8 @@ def read_as(kind: Any, path: Path) -> list[Picture]:
     pixels = np.array(image if image.mode == "CMYK" else real_array(image))
     if image.mode == "CMYK":
         pixels, profile = cmyk_to_rgb(pixels, profile)
-    picture = from_samples(
-        pixels,
-        icc_profile=profile,
-        resolution=(float(dpi[0]), float(dpi[1]), "inch") if all(dpi) else None,
-        has_other_metadata=bool(image.info.keys() & {"xmp", "photoshop", "comment", "mp"}),
-    )
+    resolution = (float(dpi[0]), float(dpi[1]), "inch") if all(dpi) else None
+    picture = from_samples(pixels, icc_profile=profile, resolution=resolution)
+    if image.info.keys() & {"xmp", "photoshop", "comment", "mp"}:
+        picture = replace(picture, has_other_metadata=True)
     return [upright_by_exif(picture, image.info.get("exif"))]

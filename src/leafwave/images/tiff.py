@@ -1,6 +1,7 @@
 """TIFF, through tifffile: ordinary pages, maps, and ImageJ and OME stacks."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,16 @@ from leafwave.images.picture import Picture, check_size, from_array, stacked
 
 DTYPES = None
 IMAGEJ, OME, TAGS, LOOKUP = "ImageJ metadata", "OME metadata", "TIFF tags", "lookup table"
+ALPHA_AT = "order of bands"
 HOLDS = {"colour", "channels", "pages", "unlike pages", "alpha", "NaN or no-data", "no-data value"}
-HOLDS |= {"white level", "ICC profile", "resolution", IMAGEJ, OME, TAGS, LOOKUP}
+HOLDS |= {"white level", "ICC profile", "resolution", IMAGEJ, OME, TAGS, LOOKUP, ALPHA_AT}
 
 _UNITS = {1: "none", 2: "inch", 3: "centimeter"}
 _GEO = {33550, 33922, 34264, 34735, 34736}
 _UNCOPIED = {42113, 51123}  # the no-data value, and Micro-Manager's record of the input's name
 _LAST_STRUCTURAL, _REWRITTEN = 532, {34675, 42113, 50838, 50839}  # ICC, no-data and ImageJ
 _OME_TYPE = re.compile(r"""\sType=["'](u?int\d+|float|double|bit)["']""")
+_LARGEST = float(np.finfo(np.float32).max)  # a common no-data value, often printed short
 _CLASSIC_BYTES = 2**32 - 2**25
 
 
@@ -58,8 +61,10 @@ def _decode(part: Any, stack: dict[str, Any]) -> Picture:
         axes = axes[:-1] + "C"
     if not re.search("YX[SC]?$", axes) or (axes.endswith("QYX") and has_channels(pixels)):
         axes = None  # a bare array, saved with no names for its axes
-    native, profile, nodata = dict(stack), page.iccprofile, _nodata(page)
-    has_alpha = page.extrasamples[-1:] in ((EXTRASAMPLE.ASSOCALPHA,), (EXTRASAMPLE.UNASSALPHA,))
+    native, profile, nodata, extras = dict(stack), page.iccprofile, _nodata(page), page.extrasamples
+    alpha_at = next((place - len(extras) for place, kind in enumerate(extras) if kind), 0)
+    if alpha_at < -1:  # further bands follow it
+        pixels[..., alpha_at:], native[ALPHA_AT] = np.roll(pixels[..., alpha_at:], -1, -1), alpha_at
     white = 2**page.bitspersample - 1 if pixels.dtype.kind == "u" else None
     is_measured = stack or nodata is not None or pixels.dtype.kind in "if"
 
@@ -67,32 +72,30 @@ def _decode(part: Any, stack: dict[str, Any]) -> Picture:
     match page.tags.valueof("PhotometricInterpretation", unstated):
         case PHOTOMETRIC.PALETTE if OME in stack or (is_measured and _is_ramp(page.colormap)):
             native[LOOKUP] = {"photometric": "palette", "colormap": page.colormap}
-        case PHOTOMETRIC.PALETTE if nodata is None and not page.extrasamples:
+        case PHOTOMETRIC.PALETTE if nodata is None and not extras:
             pixels, axes, white = _palette(page.colormap).take(pixels, 0), part.axes + "S", None
         case PHOTOMETRIC.MINISWHITE if is_measured:
             native[LOOKUP] = {"photometric": "miniswhite"}
         case PHOTOMETRIC.MINISWHITE:
-            grey = pixels[..., 0] if page.extrasamples else pixels
+            grey = pixels[..., 0] if extras else pixels
             grey[...] = white - grey if white else ~grey
         case PHOTOMETRIC.SEPARATED:
             rgb, profile = viewing.cmyk_to_rgb(pixels[..., :4], profile)
             pixels = np.concatenate([rgb, pixels[..., 4:]], axis=-1)
-        case PHOTOMETRIC.MINISBLACK | PHOTOMETRIC.RGB:
-            pass
         case PHOTOMETRIC.YCBCR if page.compression == COMPRESSION.JPEG:
             pass  # the JPEG decoder returns RGB
-        case other:
+        case other if other not in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.RGB):
             raise InputError(f"this {PHOTOMETRIC(other).name} TIFF is not read; use grey or RGB")
-    if axes and (page.photometric == PHOTOMETRIC.MINISBLACK or pixels.shape[-1] - has_alpha < 3):
+    if axes and (page.photometric == PHOTOMETRIC.MINISBLACK or pixels.shape[-1] - any(extras) < 3):
         axes = axes.replace("S", "C")
-    if page.extrasamples[-1:] == (EXTRASAMPLE.ASSOCALPHA,):
+    if EXTRASAMPLE.ASSOCALPHA in extras:
         straight = pixels[..., :-1] / np.where(pixels[..., -1:], pixels[..., -1:] / (white or 1), 1)
         pixels[..., :-1] = straight.round().clip(0, white) if white else straight
 
     native[TAGS] = _kept_tags(page)
     (x, y), unit = page.resolution, _UNITS.get(page.resolutionunit, "none")
     is_stated = "XResolution" in page.tags and x > 0 and y > 0 and (x, y, unit) != (1, 1, "none")
-    picture = from_array(pixels, axes, has_alpha, white=white, nodata=nodata, icc_profile=profile)
+    picture = from_array(pixels, axes, any(extras), white=white, nodata=nodata, icc_profile=profile)
     resolution = (x, y, unit) if is_stated else None
     picture = replace(picture, resolution=resolution, planar="SYX" in part.axes, native=native)
     return picture if stack else viewing.upright(picture, page.tags.valueof("Orientation"))
@@ -107,10 +110,10 @@ def _kept_tags(page: Any) -> list[Any]:
 
 
 def _nodata(page: tifffile.TiffPage) -> float | None:
-    if not (text := page.tags.valueof("GDAL_NODATA")):
-        return None
-    value, largest = float(text.replace(",", ".")), float(np.finfo(np.float32).max)
-    return np.sign(value) * largest if np.isclose(abs(value), largest) else value  # printed short
+    with suppress(ValueError):
+        value = float(page.tags.valueof("GDAL_NODATA", "").replace(",", "."))
+        return np.sign(value) * _LARGEST if np.isclose(abs(value), _LARGEST) else value
+    return None
 
 
 def _is_ramp(colormap: np.ndarray) -> bool:
@@ -133,6 +136,8 @@ def write(path: Path, pictures: list[Picture]) -> None:
     with tifffile.TiffWriter(path, bigtiff=size > _CLASSIC_BYTES, byteorder="<", ome=False) as file:
         for picture in pictures:
             values = picture.with_alpha()
+            if alpha_at := picture.native.get(ALPHA_AT):
+                values[..., alpha_at:] = np.roll(values[..., alpha_at:], 1, -1)
             axes = picture.axes.ljust(values.ndim, "S")
             if picture.planar:
                 values, axes = np.moveaxis(values, -1, -3), axes[:-3] + "SYX"
@@ -161,8 +166,10 @@ def _stack_description(pictures: list[Picture]) -> str:
 
 
 def _page_options(picture: Picture) -> dict[str, Any]:
-    colours, has_alpha = 3 if picture.axes.endswith("S") else 1, picture.alpha is not None
-    extras = ["unspecified"] * (picture.channel_count - colours) + ["unassalpha"] * has_alpha
+    colours = 3 if picture.axes.endswith("S") else 1
+    extras = ["unspecified"] * (picture.channel_count - colours + (picture.alpha is not None))
+    if picture.alpha is not None:
+        extras[picture.native.get(ALPHA_AT, -1)] = "unassalpha"
     tags = picture.native.get(TAGS, []) + picture.native.get(IMAGEJ, ("", []))[1]
     if picture.nodata is not None:
         tags.append(("GDAL_NODATA", "s", 0, f"{picture.nodata:.17g}", False))

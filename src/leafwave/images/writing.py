@@ -13,7 +13,7 @@ from leafwave.arrays import as_floats, full_white, real_array, without_mask
 from leafwave.errors import InputError, checked_number, unknown
 from leafwave.images import depth
 from leafwave.images.listing import FORMATS, File
-from leafwave.images.picture import Picture, from_array, warn_of_loss
+from leafwave.images.picture import Picture, from_array, from_samples, warn_of_loss
 from leafwave.outputs import atomic
 
 
@@ -35,10 +35,9 @@ def write_image(
     an integer type. `white` names the value that becomes full white, so that nothing is inferred.
     """
     path, (array, nodata) = Path(path), without_mask(real_array(image))
-    picture = from_array(array, nodata=nodata)
     holds = codec_for(path).HOLDS
-    if array.shape[2:] in ((2,), (4,)) and "alpha" in holds and "channels" not in holds:
-        picture = from_array(array, "YXS", has_alpha=True, nodata=nodata)  # its only place for one
+    must_be_alpha = array.shape[2:] in ((2,), (4,)) and "alpha" in holds and "channels" not in holds
+    picture = (from_samples if must_be_alpha else from_array)(array, nodata=nodata)
     if dtype is not None or white is not None:
         white = None if white is None else checked_number("white", white, positive=True)
         picture = depth.converted(picture, depth.chosen(picture, storable(path, dtype), white))
