@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
 from leafwave import InputError, denoise, estimate_scaling, estimate_sigma, restore
+from leafwave.adapt.colour import related_groups
 from leafwave.arrays import has_alpha
 from leafwave.noise import draw
 
@@ -48,6 +49,14 @@ def test_related_bands_gain_from_each_other(camera, rng):
     noisy = clean + rng.normal(0, 20, clean.shape)
     alone = np.dstack([denoise(band, "sure") for band in np.moveaxis(noisy, -1, 0)])
     assert error(denoise(noisy, "sure"), clean) < 0.75 * error(alone, clean)
+
+
+def test_colours_that_share_their_noise_belong_together(rng):
+    coarse = [draw("correlated", DISC.shape, 9, rng) for _ in range(3)]
+    apart = [noise + rng.normal(0, 5, DISC.shape) for noise in coarse]
+    assert related_groups(apart, None, None) == [[0], [1], [2]]
+    shared = rng.normal(0, 5, DISC.shape)
+    assert related_groups([noise + shared for noise in coarse], None, None) == [[0, 1, 2]]
 
 
 def test_a_last_axis_past_8_is_columns(rng):

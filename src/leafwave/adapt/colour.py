@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import combinations
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def channel_noises(
 def related_groups(
     channels: Sequence[np.ndarray], sigma: float | None, samples: Sequence[np.ndarray] | None
 ) -> list[list[int]]:
-    """The channels, in groups that gain by being mixed: their edges agree, and their noise too."""
+    """The channels, in groups that gain by being mixed: like edges, and like levels of noise."""
     groups = [[index] for index in range(len(channels))]
     if len(channels) < 2 or min(channels[0].shape) < 2 * _BLOCK:
         return groups
@@ -66,6 +67,11 @@ def related_groups(
     sigmas = np.array([noise.sigma for noise in noises])
     with filled(channels, noises):
         concordance = _concordance(channels, noises)
+    # A camera's colours share their noise, which can be coarse enough to hide their edges.
+    if len(channels) == 3 and sigmas.all():
+        for first, second in combinations(range(3), 2):
+            if concordance[first, second] <= _LEAST_CONCORDANCE:
+                concordance[first, second] = _noise_concordance(channels[first], channels[second])
     for pair in np.argsort(-concordance, axis=None, kind="stable"):
         if not concordance.flat[pair] > _LEAST_CONCORDANCE:
             break
@@ -88,6 +94,14 @@ def _concordance(channels: Sequence[np.ndarray], noises: Sequence[Noise]) -> np.
     from_noise = np.array([np.mean((_edges(n.field((128, 128))) / unit) ** 2) for n in noises])
     variances = np.maximum(np.diag(covariance) - from_noise, from_noise / 4 + 1e-12)
     return 2 * covariance / np.add.outer(variances, variances)
+
+
+def _noise_concordance(first: np.ndarray, second: np.ndarray) -> float:
+    """The same measure of two channels' noise, from that of their sum and their difference."""
+    total, difference = (
+        noise_sigma([first, second], (1, sign), most_blocks=_ROUGH_BLOCKS) for sign in (1, -1)
+    )
+    return 2 / (1 + (difference / total) ** 2) - 1 if total else 0.0
 
 
 def _edges(plane: np.ndarray) -> np.ndarray:
