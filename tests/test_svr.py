@@ -12,7 +12,9 @@ from benchmarks.exact_svr import exact_fit, rbf_matrix
 from leafwave import InputError, denoise, restore, svr
 from leafwave.metrics import psnr, rmse
 from leafwave.noise import Noise, draw
-from leafwave.svr.search import PENALTIES, TAUS, WIDTHS, Search, to_patches
+from leafwave.svr.descent import descend
+from leafwave.svr.grid import PENALTIES, TAUS, WIDTHS, Point
+from leafwave.svr.search import Search, to_patches
 from leafwave.svr.selection import Divergence, stein_risk, with_noise_overlap
 from leafwave.svr.solver import oriented_kernel, rbf_kernel, residuals
 from leafwave.transforms.steerable import spectrum_of, steerable_pyramid
@@ -36,6 +38,36 @@ def test_fit_and_the_search_path_agree_with_an_exact_solve(patches, width):
         exact = exact_fit(patches[p], rbf_matrix(width), taus[t] * BAND_NOISE, C)
         assert rmse(exact, path[c, t, p]) < 0.01 * BAND_NOISE
         assert rmse(exact, svr.fit(patches, width, taus[t] * BAND_NOISE, C)[p]) < 0.01 * BAND_NOISE
+
+
+def active_set_fit(y, K, epsilon, C):
+    """The method of svr/active_set.py, which instead updates a factor of K on the free set."""
+    a, sign = np.zeros((2, len(y)))  # the sign is zero off the free set
+    while True:
+        residual = y - K @ a
+        # A zero must lie inside the tube, and a coefficient at its bound outside it.
+        violation = np.where(a == 0, np.abs(residual) - epsilon, epsilon - np.sign(a) * residual)
+        worst = np.argmax(violation * (sign == 0))
+        if sign[worst] or violation[worst] < 1e-6:
+            return K @ a
+        sign[worst] = np.sign(a[worst] or residual[worst])
+        while (free := np.flatnonzero(sign)).size:
+            # Step towards the tube's edge, until a magnitude reaches 0 or C and leaves the set.
+            off_tube = (y - K @ a - epsilon * sign)[free]
+            size, step = np.abs(a[free]), sign[free] * np.linalg.solve(K[free][:, free], off_tube)
+            limit = np.where(step < 0, 0, C)
+            room = np.divide(limit - size, step, out=np.ones(free.size), where=step != 0)
+            blocked = np.argmin(room)
+            a[free] = sign[free] * (size + min(room[blocked], 1) * step)
+            if room[blocked] >= 1:
+                break
+            a[free[blocked]], sign[free[blocked]] = sign[free[blocked]] * limit[blocked], 0
+
+
+@pytest.mark.parametrize(("width", "C"), [(1, 1000), (2, 100), (3.5, 30)])
+def test_the_solver_is_the_plain_active_set_method(patches, width, C):
+    plain = active_set_fit(patches[1].ravel(), rbf_matrix(width), 10, C)
+    assert rmse(plain, svr.fit(patches[1:], width, 10, C).ravel()) < 0.002 * BAND_NOISE
 
 
 def test_oriented_kernel_agrees_with_an_exact_solve(patches):
@@ -117,6 +149,34 @@ def test_the_search_is_exhaustive_and_keeps_the_least_kld(noisy_camera):
     assert Divergence(Noise(20))(image - result.image) == pytest.approx(
         min(seen.values()), rel=0.02
     )
+
+
+@pytest.mark.parametrize(("sigma", "corner"), [(8, 40), (20, 100), (45, 160)])
+def test_the_default_search_makes_the_exhaustive_choice_from_few_points(camera, sigma, corner, rng):
+    clean = camera[corner : corner + 64, 90:154]
+    noisy, seen = clean + rng.normal(0, sigma, clean.shape), []
+    quick = restore(noisy, "svm", sigma, boundary="periodic", observer=lambda *p: seen.append(p[0]))
+    full = restore(noisy, "svm", sigma, boundary="periodic", exhaustive=True)
+    assert len(set(seen)) == len(seen) < 60
+    assert [quick.parameters[k] for k in Point._fields] == [
+        full.parameters[k] for k in Point._fields
+    ]
+    assert rmse(quick.image, full.image) < 0.01
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.sampled_from(TAUS), st.sampled_from(WIDTHS), st.sampled_from(PENALTIES))
+def test_the_descent_reaches_the_bottom_of_a_bowl_anywhere_on_the_grid(tau, width, C):
+    seen = []
+
+    def solve(taus, *rest):
+        for point in (Point(t, *rest) for t in taus):
+            seen.append(point)
+            off = abs(point.tau - tau), abs(point.width - width), abs(np.log10(point.C / C)) / 40
+            yield point, 1 + sum(off)
+
+    descend(TAUS[::-1], WIDTHS, PENALTIES[::-1], solve)
+    assert (tau, width, C) in seen
 
 
 def test_kld_has_its_closed_form_and_sees_correlation(rng):

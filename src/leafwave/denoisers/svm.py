@@ -1,13 +1,16 @@
 """Support vector regression in a steerable pyramid, chosen by KLD (Laparra et al. 2008)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from leafwave.noise import Noise
-from leafwave.svr.search import PENALTIES, TAUS, WIDTHS, Point, Search
-from leafwave.svr.selection import PAIR_REACH, Divergence, narrowed_on_sample, with_noise_overlap
+from leafwave.svr.descent import descend
+from leafwave.svr.grid import PAIR_REACH, PENALTIES, TAUS, WIDTHS, Point
+from leafwave.svr.search import Search
+from leafwave.svr.selection import Divergence, narrowed_on_sample, with_noise_overlap
 
 Observer = Callable[[Point, float, np.ndarray], None]
 
@@ -23,26 +26,46 @@ def svm(
     highpass: str = "denoise",
     pair_reach: int = PAIR_REACH,
     safeguard: bool | None = None,
+    exhaustive: bool | None = None,
     observer: Observer | None = None,
 ) -> tuple[np.ndarray, dict[str, float]]:
-    """The estimate, over the whole grid, whose removed noise is most like the true noise.
+    """The estimate, on the grid, whose removed noise is most like the true noise.
 
     At low noise, removing that much takes more detail than noise. So `safeguard` subtracts only
     the share that SURE finds best; it is on unless the high-pass is zeroed or kept, as in the
-    paper. `observer` is shown each point, its KLD and its removed noise.
+    paper. `exhaustive` solves every grid point, and is on if the high-pass is zeroed. `observer` is
+    shown each point that is solved, its KLD and its removed noise.
     """
     search = Search(taus, widths, penalties, highpass)
     divergence = Divergence(noise, pair_reach)
-    best: tuple[float, Point, np.ndarray] | None = None
-    for point, removed in search.removed_noise(image, noise):
-        kld = divergence(removed)
-        if observer:
-            observer(point, kld, removed)
-        if best is None or kld <= best[0]:
-            best = kld, point, removed
-        advance(1 / len(search))
+    best: tuple[tuple[float, ...], Point, np.ndarray] | None = None
+    solved = 0
+
+    def solve(part: Search) -> Iterator[tuple[Point, float]]:
+        nonlocal best, solved
+        for point, removed in part.removed_noise(image, noise):
+            kld = divergence(removed)
+            if observer:
+                observer(point, kld, removed)
+            rank = kld, -point.width, point.C, point.tau  # a tie ends alike in any order of search
+            if best is None or rank < best[0]:
+                best = rank, point, removed
+            solved += 1
+            advance(1 / len(search))
+            yield point, kld
+
+    if highpass == "zero" if exhaustive is None else exhaustive:
+        list(solve(search))
+    else:
+        descend(
+            search.taus,
+            search.widths,
+            search.penalties,
+            lambda taus, w, C: solve(replace(search, taus=taus, widths=[w], penalties=[C])),
+        )
+        advance(1 - solved / len(search))
     assert best is not None
-    kld, point, removed = best
+    (kld, *_), point, removed = best
     parameters = {**point._asdict(), "kld": kld}
     if highpass not in ("zero", "keep") if safeguard is None else safeguard:
         chosen = partial(search.only(point).removed_noise, noise=noise)

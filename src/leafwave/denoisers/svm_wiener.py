@@ -11,7 +11,8 @@ import numpy as np
 
 from leafwave.denoisers.wiener import wiener_pass
 from leafwave.noise import Noise
-from leafwave.svr.search import Point, Search
+from leafwave.svr.grid import Point
+from leafwave.svr.search import Search
 from leafwave.svr.selection import narrowed_on_sample, stein_risk, with_noise_overlap
 
 

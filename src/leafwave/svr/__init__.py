@@ -1,5 +1,6 @@
 """Support vector regression on 16x16 patches, without a bias term."""
 
-from leafwave.svr.solver import fit
+import lazy_loader
 
-__all__ = ["fit"]
+# The solver needs numba, which is slow to import; the config needs only the grid.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,6 +8,8 @@ the next the set and B carry over, so a step along the grid costs only the chang
 set, signs are folded into K, so that each magnitude |a_i| lies in [0, C].
 
 Kernels near the identity take a contraction instead, which is cheaper and as certain.
+
+tests/test_svr.py states the same method in twenty lines of NumPy; read that first.
 """
 
 from typing import Any, NamedTuple
@@ -57,15 +59,15 @@ class _State(NamedTuple):
     residual: np.ndarray  # y - (K + ridge) a
     lowest: np.ndarray  # the residual that optimality allows, in epsilons
     highest: np.ndarray
-    scores: np.ndarray
+    scores: np.ndarray  # each index's violation of those limits
     # Over the free set, and zero past its end:
-    offset: np.ndarray
+    offset: np.ndarray  # its place, as an offset in the table
     sign: np.ndarray
-    size: np.ndarray
-    step: np.ndarray
-    column: np.ndarray
-    product: np.ndarray
-    root: np.ndarray
+    size: np.ndarray  # |a|
+    step: np.ndarray  # the change of size that puts the free set on the tube
+    column: np.ndarray  # what the inverse of K is applied to
+    product: np.ndarray  # the result of that
+    root: np.ndarray  # B, row by row
 
 
 @kernel()
@@ -84,7 +86,10 @@ def solve_paths(
 
     `epsilons` has a row for each patch. `penalties` must descend.
     """
-    w = _aligned(12 * _STRIDE).reshape(12, _STRIDE)
+    rows = _aligned(12 * _STRIDE).reshape(12, _STRIDE)
+    y, a, spread, residual = rows[0], rows[1], rows[2], rows[3]
+    lowest, highest, scores = rows[4], rows[5], rows[6]
+    sign, size, step, column, product = rows[7], rows[8], rows[9], rows[10], rows[11]
     offset = np.zeros(SIZE, np.intp)
     root = _aligned((SIZE + 1) * _STRIDE)
     folded = _aligned(SIZE)
@@ -92,15 +97,15 @@ def solve_paths(
         mirrored = factor[i ^ (SIDE - 1)]
         folded[i], folded[_HALF + i] = (factor[i] + mirrored) / 2, (factor[i] - mirrored) / 2
     state = _State(
-        table, factor, folded, w[0], w[1], w[2], w[3], w[4], w[5], w[6],
-        offset, w[7], w[8], w[9], w[10], w[11], root,
+        table, factor, folded, y, a, spread, residual, lowest, highest, scores,
+        offset, sign, size, step, column, product, root,
     )  # fmt: skip
     narrow = factor.size > 0 and table.sum() < 1 + _CONTRACTION
     peaks = np.empty(epsilons.shape[1])
     for p in range(first, len(patches), stride):
         peaks[:] = np.inf
         for c, C in enumerate(penalties):
-            w[:] = 0
+            rows[:] = 0
             for i in range(SIZE):
                 state.y[i] = state.residual[i] = patches[p, i]
                 state.lowest[i], state.highest[i] = -1, 1
@@ -207,12 +212,13 @@ def _enter(s: _State, count: int, index: int, epsilon: float, ridge: float) -> N
 @_step
 def _advance(s: _State, count: int, C: float) -> int:
     """Take the whole step, fixing on the way each magnitude that reaches 0 or C."""
+    rates = s.scores  # borrowed as scratch
     while count:
         for i in range(0, count, LANES):
             size, step = load(s.size, i), load(s.step, i)
             room = where_negative(step, -_TINY - maximum(size, 0), maximum(C - size, _TINY))
-            store(s.scores, i, step / room)
-        blocked, rate = _argmax(s.scores, count)
+            store(rates, i, step / room)
+        blocked, rate = _argmax(rates, count)
         share = 1 / max(rate, 1)
         for i in range(0, count, LANES):
             store(s.size, i, load(s.size, i) + share * load(s.step, i))
@@ -237,21 +243,22 @@ def _leave(s: _State, count: int, k: int, remaining: float) -> None:
 
     Givens rotations gather B's column k into one row, which is dropped, and keep B triangular.
     """
+    entries, cosines, sines = s.column, s.scores, s.product  # borrowed as scratch
     norm = 0.0
     for row in range(np.uintp(k), np.uintp(count)):
         before, entry = norm, s.root[row * np.uintp(_STRIDE) + np.uintp(k)]
         norm += entry * entry
         scale = 1 / np.sqrt(before * norm + _TINY)
-        s.column[row], s.scores[row], s.product[row] = entry, before * scale, entry * scale
+        entries[row], cosines[row], sines[row] = entry, before * scale, entry * scale
     pull, last = s.step[k] / norm, count - 1
     for i in range(0, last, LANES):
         first = max(k, i)
-        gathered = s.column[first] * _skipping(s.root, first * _STRIDE + i, k - i)
+        gathered = entries[first] * _skipping(s.root, first * _STRIDE + i, k - i)
         for row in range(np.uintp(first + 1), np.uintp(count)):
             start = np.intp(row) * _STRIDE + i
             old = _skipping(s.root, start, k - i)
-            store(s.root, start - _STRIDE, s.scores[row] * old - s.product[row] * gathered)
-            gathered += s.column[row] * old
+            store(s.root, start - _STRIDE, cosines[row] * old - sines[row] * gathered)
+            gathered += entries[row] * old
         store(s.step, i, remaining * (_skipping(s.step, i, k - i) - pull * gathered))
         store(s.size, i, _skipping(s.size, i, k - i))
         store(s.sign, i, _skipping(s.sign, i, k - i))
@@ -273,18 +280,19 @@ def _skipping(array: np.ndarray, start: int, skipped: int) -> Any:
 @_step
 def _apply_inverse(s: _State, count: int, out: np.ndarray) -> float:
     """Set out = B'B column, and return |B column|^2."""
+    halfway = s.scores  # borrowed as scratch, for B column
     norm = 0.0
     for row in range(count):
         products = load(s.root, row * _STRIDE) * load(s.column, 0)
         for i in range(LANES, row + 1, LANES):
             products += load(s.root, row * _STRIDE + i) * load(s.column, i)
         dot = total(products)
-        s.scores[np.uintp(row)] = dot
+        halfway[np.uintp(row)] = dot
         norm += dot * dot
     for i in range(0, count + 1, LANES):
         combined = splat(0, out)
         for row in range(i, count):
-            combined += s.scores[np.uintp(row)] * load(s.root, row * _STRIDE + i)
+            combined += halfway[np.uintp(row)] * load(s.root, row * _STRIDE + i)
         store(out, i, combined)
     return norm
 
@@ -325,15 +333,16 @@ def _update_residual(s: _State, epsilon: float, ridge: float) -> None:
             _score(s, i, load(s.spread, i), epsilon, ridge)
         return
     # The factor is centrosymmetric, so the even and odd parts filter separately, at half the cost.
+    parts = s.product  # borrowed as scratch
     for top in range(0, _HALF, SIDE):
         upper, lower = load(s.spread, top), load(s.spread, SIZE - SIDE - top)
-        store(s.product, top, upper + lower)
-        store(s.product, _HALF + top, upper - lower)
+        store(parts, top, upper + lower)
+        store(parts, _HALF + top, upper - lower)
     for top in range(0, _HALF, SIDE):
         even, odd = splat(0, s.a), splat(0, s.a)
         for k in range(SIDE // 2):
-            even += s.folded[np.uintp(top + k)] * load(s.product, k * SIDE)
-            odd += s.folded[np.uintp(_HALF + top + k)] * load(s.product, _HALF + k * SIDE)
+            even += s.folded[np.uintp(top + k)] * load(parts, k * SIDE)
+            odd += s.folded[np.uintp(_HALF + top + k)] * load(parts, _HALF + k * SIDE)
         _score(s, top, even + odd, epsilon, ridge)
         _score(s, SIZE - SIDE - top, even - odd, epsilon, ridge)
 

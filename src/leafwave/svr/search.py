@@ -1,31 +1,18 @@
-"""The exhaustive search: the noise that the SVR removes from an image at each point of a grid."""
+"""The noise that the SVR removes from an image at each point of a grid."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from leafwave.errors import InputError, checked_number, unknown
 from leafwave.noise import Noise
+from leafwave.svr.grid import HIGHPASS, PENALTIES, TAUS, WIDTHS, Point
 from leafwave.svr.solver import SIDE, Kernel, oriented_kernel, rbf_kernel, residuals
 from leafwave.threads import parallel_map
 from leafwave.transforms.steerable import ORIENTATIONS, spectrum_of, steerable_pyramid
-
-TAUS = tuple(tenths / 10 for tenths in range(4, 27, 2))
-WIDTHS = (0.01, 0.5, 1.0, 2.0, 3.5)
-PENALTIES = (10.0, 100.0, 1000.0, 10000.0)
-HIGHPASS = ("zero", "keep", "denoise", "oriented")
-
-
-class Point(NamedTuple):
-    """Epsilon is tau times the band's noise. C is in the pyramid's units for a 0..255 image."""
-
-    tau: float
-    width: float
-    C: float
 
 
 @dataclass(frozen=True)

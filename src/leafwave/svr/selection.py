@@ -8,10 +8,9 @@ from scipy.special import ndtr
 
 from leafwave.errors import InputError
 from leafwave.noise import Noise
-from leafwave.svr.search import Point
+from leafwave.svr.grid import PAIR_REACH, Point
 
 BINS = 16
-PAIR_REACH = 2
 _RANGE_IN_SIGMAS = 4
 _PSEUDO_COUNT = 0.5
 _PROBE_STEP = 0.1
