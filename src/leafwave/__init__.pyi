@@ -8,5 +8,7 @@ from .images.writing import write_image as write_image
 from .leaves.synthesis import dead_leaves as dead_leaves
 from .measure import estimate_scaling as estimate_scaling
 from .measure import estimate_sigma as estimate_sigma
+from .metrics import psnr as psnr
+from .metrics import ssim as ssim
 
 __version__: str

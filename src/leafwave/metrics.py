@@ -1,7 +1,11 @@
 """How close an estimate is to the clean image."""
 
 import numpy as np
-from skimage.metrics import structural_similarity
+from numpy.typing import ArrayLike
+
+from leafwave.arrays import checked_array, has_channels
+from leafwave.errors import InputError, checked_number
+from leafwave.levels import usual_range
 
 SSIM_WINDOW = 11
 
@@ -10,27 +14,82 @@ def rmse(clean: np.ndarray, estimate: np.ndarray) -> float:
     return float(np.sqrt(np.mean(np.square(np.subtract(clean, estimate, dtype=float)))))
 
 
-def psnr(clean: np.ndarray, estimate: np.ndarray, data_range: float = 255) -> float:
+def psnr(clean: ArrayLike, estimate: ArrayLike, data_range: float | None = None) -> float:
+    """The peak signal-to-noise ratio in dB, over all pixels and channels. Higher is better.
+
+    Parameters
+    ----------
+    clean, estimate
+        Images of one shape, in the same units. Neither is clipped.
+    data_range
+        White minus black. By default, the least of 8 to 16 bits that holds an integer `clean`,
+        1 or 255 for floats within those, and otherwise the span of its values.
+
+    Examples
+    --------
+    >>> round(psnr([[0, 255]], [[10, 245]], 255), 2)
+    28.13
+    """
+    clean, estimate, data_range = _checked(clean, estimate, data_range)
     error = rmse(clean, estimate)
     return float(20 * np.log10(data_range / error)) if error else np.inf
 
 
-def ssim(clean: np.ndarray, estimate: np.ndarray, data_range: float = 255) -> float:
-    """Wang's SSIM: a Gaussian window of sigma 1.5, population covariance, no downsampling."""
-    side = min(clean.shape)
-    return float(
+def ssim(clean: ArrayLike, estimate: ArrayLike, data_range: float | None = None) -> float:
+    """The structural similarity, averaged over channels and pages. It is 1 for equal images.
+
+    The arguments are those of `psnr`. As in Wang, Bovik, Sheikh and Simoncelli (2004), the window
+    is a Gaussian of sigma 1.5, with population covariances. There is no downsampling.
+
+    Examples
+    --------
+    >>> ssim(np.eye(16), np.eye(16), 1)
+    1.0
+    """
+    from skimage.metrics import structural_similarity
+
+    *images, data_range = _checked(clean, estimate, data_range)
+    first, second = (np.moveaxis(a, -1, 0) if has_channels(a) else np.atleast_2d(a) for a in images)
+    side = min(first.shape[-2:])
+    similarities = [
         structural_similarity(
-            np.asarray(clean, float),
-            np.asarray(estimate, float),
+            np.asarray(first[plane], float),
+            np.asarray(second[plane], float),
             data_range=data_range,
             win_size=min(SSIM_WINDOW, side - 1 + side % 2),
             gaussian_weights=True,
             sigma=1.5,
             use_sample_covariance=False,
         )
-    )
+        for plane in np.ndindex(first.shape[:-2])
+    ]
+    return float(np.mean(similarities))
 
 
-def scores(clean: np.ndarray, estimate: np.ndarray) -> dict[str, float]:
-    """The study's three scores, for images on the 0..255 scale."""
-    return {metric.__name__: metric(clean, estimate) for metric in (ssim, rmse, psnr)}
+def scores(
+    clean: np.ndarray,
+    estimate: np.ndarray,
+    clip: bool = False,
+    limits: tuple[float, float] = (0, 255),
+) -> dict[str, float]:
+    """SSIM, RMSE and PSNR. `limits` are black and white, to which the estimate may be clipped."""
+    black, white = limits
+    clean = np.subtract(clean, black, dtype=float) if black else clean
+    estimate = np.subtract(estimate, black, dtype=float) if black else estimate
+    span = white - black
+    estimate = np.clip(estimate, 0, span, dtype=float) if clip else estimate
+    similarity = ssim(clean, estimate, span)
+    return {"ssim": similarity, "rmse": rmse(clean, estimate), "psnr": psnr(clean, estimate, span)}
+
+
+def _checked(
+    clean: ArrayLike, estimate: ArrayLike, data_range: float | None
+) -> tuple[np.ndarray, np.ndarray, float]:
+    clean = checked_array(clean, "the clean image")
+    estimate = checked_array(estimate, "the estimate")
+    if clean.shape != estimate.shape:
+        raise InputError(f"the estimate has shape {estimate.shape}, the clean image {clean.shape}")
+    if data_range is None:
+        black, white = usual_range(clean)
+        data_range = white - black
+    return clean, estimate, checked_number("data_range", data_range, positive=True)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from leafwave import __version__
-from leafwave.cli import denoise, estimate, init, methods, synth
+from leafwave.cli import denoise, estimate, init, methods, score, synth
 from leafwave.cli.messages import EXPECTED_ERRORS, complain, describe
 
 app = typer.Typer(
@@ -16,7 +16,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (denoise.denoise, estimate.estimate, synth.synth, methods.methods, init.init):
+_COMMANDS = denoise.denoise, score.score, estimate.estimate, synth.synth, methods.methods, init.init
+for command in _COMMANDS:
     app.command()(command)
 
 
@@ -32,7 +33,7 @@ def _leafwave(
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Denoise images, measure their scaling, and simulate dead leaves."""
+    """Denoise and score images, measure their scaling, and simulate dead leaves."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
