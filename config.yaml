@@ -15,7 +15,8 @@ sigmas: [10, 14.142, 20]
 # Noisy copies of each image at each level.
 repeats: 3
 
-# Any that `leafwave methods` lists, or your own function(noisy, sigma):
+# Any that `leafwave methods` lists, one of those with options, or your own function(noisy, sigma):
+#   - {name: soft-ti, method: soft, options: {translation_invariant: true}}
 #   - {name: median, function: "my_denoisers.py:median"}
 methods:
   - hard
@@ -27,6 +28,23 @@ methods:
   - leafnet
 
 seed: 0
+
+# Whole images, each method's own defaults, and a table for a paper in results/benchmarks/NAME/.
+# `snakemake --cores 8 benchmarks` makes only these. What an entry leaves out comes from above.
+#   - {name: classic, images: [set12], sigmas: [15, 25, 50], methods: [gsm, leafnet]}
+#   - {name: lab, noisy: data/lab/raw, clean: data/lab/averaged, methods: [gsm, leafnet]}
+benchmarks:
+  - name: grey
+    images: [astronaut, brick, camera, chelsea, coffee, grass, gravel, rocket]
+    colour: false
+    sigmas: [15, 25, 50]
+    repeats: 1
+    methods: [bayesshrink, sdl-posterior, gsm, leafnet]
+  - name: colour
+    images: [astronaut, chelsea, coffee, rocket]
+    sigmas: [15, 25, 50]
+    repeats: 1
+    methods: [bayesshrink, sdl-posterior, gsm, leafnet]
 
 # Settings marked "fitted" were chosen because they match a paper's result.
 gousseau2005:
@@ -43,7 +61,10 @@ gousseau2005:
   photograph: retina # Figure 5
 
 laparra2008:
-  levels: 4 # fitted: of HT, ST, BG and BL
+  wavelet: sym8 # fitted: of HT, ST, BG and BL
+  levels: 4 # fitted
+  hard_threshold: 3 # fitted: in sigmas
+  soft_threshold: 1.2 # fitted
   taus: [0.4, 0.6, 0.8, 1.0, 1.2, 1.4, 1.6, 1.8, 2.0, 2.2, 2.4, 2.6]
   widths: [0.01, 0.5, 1, 2, 3.5]
   C: [10, 100, 1000, 10000]

@@ -10,12 +10,14 @@ os.environ.update(
 
 from tabulate import tabulate
 
-from benchmarks import peers, scaling, startup, svm
+from benchmarks import overhead, peers, scaling, search, startup, svm
 
 SECTIONS = {
     "svm": svm.run,
+    "search": search.run,
     "peers": peers.run,
     "scaling": scaling.run,
+    "overhead": overhead.run,
     "startup": startup.run,
 }
 

@@ -16,8 +16,8 @@ from leafwave.denoisers.catalog import CATALOG
 from leafwave.images.listing import list_images
 from leafwave.metrics import psnr
 from leafwave.noise import KINDS, draw
-from leafwave.study.preparation import read_grey
-from leafwave.study.seeds import generator
+from leafwave.study.benchmark.images import read_grey
+from leafwave.study.engine.seeds import generator
 
 # Photographs inside leafwave's dependencies that had no part in designing leafnet.
 HELD_OUT = [

@@ -15,10 +15,17 @@ from leafwave import dead_leaves, denoise
 from leafwave.denoisers.catalog import CATALOG
 from leafwave.denoisers.sdl import sdl_rule
 from leafwave.metrics import psnr, rmse
-from leafwave.study.oracles import THRESHOLDS, Resynthesis, box_grid, oracles, threshold_rule
+from leafwave.study.gousseau2005.oracles import (
+    THRESHOLDS,
+    Resynthesis,
+    box_grid,
+    oracles,
+    threshold_rule,
+)
+from leafwave.study.gousseau2005.protocol import ALPHA_BOX, C_BOX
 from leafwave.transforms.wavelet import Basis
 
-BOX = (2, 3.5), (0.05, 1.55)
+BOX = ALPHA_BOX, C_BOX
 
 
 def run() -> list[Row]:
@@ -32,11 +39,11 @@ def _leaves() -> Iterator[Row]:
     ours, image = timed(lambda: dead_leaves(1024, 2.8, seed=next(seeds)), 31)
     transform, _ = timed(lambda: pywt.wavedec2(image, "db3", level=7), 31)
     work = "`dead_leaves`, 1024x1024"
-    yield comparison(work, ours, "one DWT", transform, 1 / 0.35, "a yardstick")
+    yield comparison(work, ours, "one DWT", transform, "a yardstick")
     if find_spec("deadleaves"):
         import_module("deadleaves")
         theirs, _ = timed(_deadleaves_package)
-        yield comparison(work, ours, "`deadleaves`", theirs, 500, "different random images")
+        yield comparison(work, ours, "`deadleaves`", theirs, "different random images")
 
 
 def _deadleaves_package() -> None:
@@ -63,7 +70,7 @@ def _oracles(clean: np.ndarray, noisy: np.ndarray) -> Row:
     check = require(
         all(abs(found[name].rmse - least[name]) < 1e-9 for name in least), "same optima"
     )
-    return comparison("Three oracle sweeps, 512x512", ours, "re-synthesis", theirs, 500, check)
+    return comparison("Three oracle sweeps, 512x512", ours, "re-synthesis", theirs, check)
 
 
 def _cycle_spinning(noisy: np.ndarray) -> Row:
@@ -76,7 +83,7 @@ def _cycle_spinning(noisy: np.ndarray) -> Row:
     ours, estimate = timed(lambda: denoise(noisy, "hard", SIGMA, **options), 15)
     theirs, spun = timed(lambda: cycle_spin(noisy, decimated, max_shifts=15, workers=1))
     check = require(rmse(estimate, spun) < 1e-9, "same image")
-    return comparison("Translation invariance, 512x512", ours, "`cycle_spin`", theirs, 40, check)
+    return comparison("Translation invariance, 512x512", ours, "`cycle_spin`", theirs, check)
 
 
 def _bm3d(clean: np.ndarray, noisy: np.ndarray) -> Iterator[Row]:
@@ -85,8 +92,8 @@ def _bm3d(clean: np.ndarray, noisy: np.ndarray) -> Iterator[Row]:
         return
     denoise(noisy[:32, :32], "bm3d", SIGMA)
     theirs, reference = timed(lambda: denoise(noisy, "bm3d", SIGMA))
-    for method, target in (("gsm", 20), ("leafnet", 25)):
+    for method in ("gsm", "leafnet"):
         ours, estimate = timed(partial(denoise, noisy, method, SIGMA), 9)
         gap = psnr(clean, estimate) - psnr(clean, reference)
         check = require(gap > -1, f"PSNR {gap:+.2f} dB")
-        yield comparison(f"`{method}`, 512x512", ours, "`bm3d`", theirs, target, check)
+        yield comparison(f"`{method}`, 512x512", ours, "`bm3d`", theirs, check)

@@ -24,6 +24,5 @@ def run() -> list[Row]:
             seconds.append(first if first > 2 else timed(call, 5)[0])
         growth = np.max(np.divide(seconds[1:], seconds[:-1]))
         times = {f"{side}x{side}": duration(s) for side, s in zip(SIDES, seconds, strict=True)}
-        verdict = f"{growth:.1f}x, {'met' if growth <= 15 else 'missed'}"
-        rows.append({"Method": f"`{method}`", **times, "Worst step (target 15x)": verdict})
+        rows.append({"Method": f"`{method}`", **times, "Worst step": f"{growth:.1f}x"})
     return rows

@@ -53,7 +53,7 @@ def run() -> list[Row]:
             cold = seconds("-c", code, NUMBA_CACHE_DIR=str(folder / "numba"))
             times[f"Compiling `{method}`, once after installation"] = cold - seconds("-c", code)
         many = ["--config", "images=[many]", "sigmas=[5,10,15,20,25]"]
-        times[f"Dry run, {MANY_IMAGES} images at 5 noise levels (target 30 s)"] = seconds(
+        times[f"Dry run, {MANY_IMAGES} images at 5 noise levels"] = seconds(
             *snakemake, "--dry-run", *many
         )
         small = [*snakemake, "--configfile", "workflow/configs/small.yaml"]

@@ -11,7 +11,8 @@ from benchmarks.timing import SIGMA, Row, add_noise, comparison, photograph, req
 from leafwave import denoise, svr
 from leafwave.metrics import rmse
 from leafwave.noise import Noise
-from leafwave.svr.search import PENALTIES, TAUS, WIDTHS, to_patches
+from leafwave.svr.grid import PENALTIES, TAUS, WIDTHS
+from leafwave.svr.search import to_patches
 from leafwave.svr.solver import rbf_kernel, residuals
 from leafwave.transforms.steerable import spectrum_of, steerable_pyramid
 
@@ -52,7 +53,7 @@ def run() -> list[Row]:
         f"at most {max(from_exact):.2%} from an exact solve",
     )
     theirs = np.mean(seconds) * len(patches) * len(TAUS) * len(WIDTHS) * len(PENALTIES)
-    return [comparison("SVM search, 256x256", ours, "scikit-learn", theirs, 300, check)]
+    return [comparison("SVM search, 256x256", ours, "scikit-learn", theirs, check)]
 
 
 def _patches(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

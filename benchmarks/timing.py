@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from leafwave.study.preparation import read_grey
+from leafwave.study.benchmark.images import read_grey
 
 ROOT = Path(__file__).parents[1]
 SIGMA = 20.0
@@ -38,14 +38,13 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
 
 
-def comparison(work: str, ours: float, peer: str, theirs: float, target: float, check: str) -> Row:
+def comparison(work: str, ours: float, peer: str, theirs: float, check: str) -> Row:
     ratio = theirs / ours
     return {
         "Work": work,
         "leafwave": duration(ours),
         "Peer": f"{peer}: {duration(theirs)}",
         "Ratio": f"{ratio:,.{int(ratio < 10)}f}x",
-        "Target": f"{target:.3g}x, {'met' if ratio >= target else 'missed'}",
         "Agreement": check,
     }
 

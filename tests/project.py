@@ -1,5 +1,6 @@
 """Running the real workflow in a scratch folder."""
 
+import copy
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import pytest
 import yaml
 
 ROOT = Path(__file__).parents[1]
@@ -19,7 +21,7 @@ class Project:
         self.folder = folder
         self.results = folder / "results"
         self.environment = os.environ.copy()
-        for name in ("workflow", "profiles", "data/free"):
+        for name in ("profiles", "data/free"):
             shutil.copytree(ROOT / name, folder / name)
         shutil.copy(ROOT / "Snakefile", folder)
         self.config = yaml.safe_load(SMALL.read_bytes())
@@ -32,7 +34,16 @@ class Project:
     def use_own_source(self):
         """Run on a copy of the package, which the test may edit."""
         shutil.copytree(ROOT / "src/leafwave", self.folder / "src/leafwave")
+        shutil.copytree(ROOT / "workflow", self.folder / "workflow")
         self.environment["PYTHONPATH"] = str(self.folder / "src")
+
+    def copy(self, folder, *flags):
+        """What `cp FLAGS study/* folder/` leaves: all but the hidden .snakemake."""
+        folder.mkdir()
+        subprocess.run(["cp", *flags, *sorted(self.folder.glob("[!.]*")), folder], check=True)
+        twin = copy.deepcopy(self)
+        twin.folder, twin.results = folder, folder / "results"
+        return twin
 
     def start(self, *arguments, cores=8):
         return subprocess.Popen(
@@ -54,3 +65,14 @@ class Project:
     def pending(self, *targets):
         """How many jobs of each rule a run would start."""
         return Counter(re.findall(r"^(?:local)?rule (\w+):", self.run("-n", *targets), re.M))
+
+
+def compile_latex(body, folder):
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs TeX")
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (folder / "paper.tex").write_text(f"{preamble}\n{body}\n\\end{{document}}\n")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stdout[-2000:]
+    assert "Overfull" not in finished.stdout and "too large" not in finished.stdout

@@ -14,7 +14,7 @@ from leafwave.denoisers.catalog import DEFAULT_METHOD
 from leafwave.metrics import psnr, rmse, ssim
 from leafwave.noise import KINDS, draw
 from leafwave.noise.poisson import PoissonGaussian
-from leafwave.study.preparation import noisy_copy
+from leafwave.study.benchmark.copies import noisy_copy
 from tests.project import ROOT
 
 

@@ -7,7 +7,7 @@ from leafwave import dead_leaves, estimate_scaling
 from leafwave.leaves import calibration
 from leafwave.leaves.estimation import CUTOFF, Contrast, level_energies
 from leafwave.leaves.model import LeafModel
-from leafwave.study.beyond_scaling import bias_by_cause
+from leafwave.study.beyond.bias import bias_by_cause
 
 
 def noisy_leaves(shape, alpha, sigma, rng, **radii):

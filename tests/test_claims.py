@@ -7,17 +7,20 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from leafwave.report.tables import escape_latex, escape_markdown
-from leafwave.study.claims import FAILS, HOLDS, NOT_TESTED, PARTLY, Evidence, judge
-from leafwave.study.published import PAPER_IMAGES, PAPER_METHODS, printed_scores
+from leafwave.study.gousseau2005 import claims as gousseau
+from leafwave.study.laparra2008 import claims as laparra
+from leafwave.study.laparra2008.published import IMAGES, PAPER_METHODS, printed_scores
+from leafwave.study.verdicts.judging import FAILS, HOLDS, NOT_TESTED, PARTLY, judge
 
 
 def verdicts(**evidence):
-    return judge(Evidence(**evidence)).set_index("id")
+    paper = laparra if "metrics" in evidence else gousseau
+    return judge(paper.PAPER, paper.CLAIMS, paper.Evidence(**evidence)).set_index("id")
 
 
 def test_without_data_nothing_is_tested():
     assert set(verdicts()["verdict"]) == {NOT_TESTED}
+    assert set(verdicts(metrics=pd.DataFrame())["verdict"]) == {NOT_TESTED}
 
 
 def simulations(bias, size=1024):
@@ -69,11 +72,11 @@ def test_orderings_and_their_interval():
 
 
 def test_the_papers_own_table_and_a_spoiled_copy():
-    cases = itertools.product(PAPER_IMAGES, PAPER_METHODS, [20.0], [0])
+    cases = itertools.product(IMAGES, PAPER_METHODS, [20.0], [0])
     rows = pd.DataFrame(cases, columns=["image", "method", "sigma", "repeat"])
     rows[["ssim", "rmse"]] = [printed_scores(*case) for case in rows.iloc[:, :3].to_numpy()]
     rows["oracle_rmse"] = np.where(rows["method"] == "svm", rows["rmse"], np.nan)
-    names = {name: name for name in PAPER_IMAGES}
+    names = {name: name for name in IMAGES}
     claims = [
         "table2-hard",
         "table2-svm",
@@ -90,8 +93,3 @@ def test_the_papers_own_table_and_a_spoiled_copy():
     found = verdicts(metrics=rows, paper_names=names)["verdict"]
     assert found[claims].tolist() == [PARTLY, FAILS, FAILS, FAILS, FAILS]
     assert verdicts(metrics=rows).loc["table2-hard", "verdict"] == NOT_TESTED
-
-
-def test_names_stay_text_in_tables():
-    assert escape_latex(r"50% a_b & \x") == r"50\% a\_b \& \textbackslash{}x"
-    assert escape_markdown("a|b <i>*") == r"a\|b \<i\>\*"

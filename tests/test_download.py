@@ -11,8 +11,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from leafwave import InputError
-from leafwave.study.download import fetch_image
-from leafwave.study.published import PAPER_IMAGES
+from leafwave.study.benchmark.datasets import PAPER_IMAGES
+from leafwave.study.benchmark.download import fetch_image
 
 
 class Flaky(SimpleHTTPRequestHandler):
@@ -27,7 +27,7 @@ class Flaky(SimpleHTTPRequestHandler):
 
 @pytest.fixture
 def index(tmp_path, monkeypatch):
-    monkeypatch.setattr("leafwave.study.download._FIRST_PAUSE_SECONDS", 0)
+    monkeypatch.setattr("leafwave.study.benchmark.download._FIRST_PAUSE_SECONDS", 0)
     pinned = PAPER_IMAGES["boats"]
     folder = tmp_path / pinned.project
     folder.mkdir()

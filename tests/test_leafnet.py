@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from leafwave.denoisers.leafnet import SHIPPED_MODEL, leafnet
 from leafwave.errors import InputError
 from leafwave.metrics import psnr, rmse
 from leafwave.noise import Noise, draw
-from leafwave.study.training_config import Training
+from leafwave.study.leafnet.settings import Settings
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +79,7 @@ def test_inference_needs_no_training_framework():
 
 def test_the_default_settings_are_the_shipped_recipe():
     shipped = json.loads(SHIPPED_MODEL.with_name("recipe.json").read_text())
-    defaults = Training().model_dump()
+    defaults = Settings().model_dump()
     for key in ("seed", "steps", "images", "learning_rate", "noise_sample"):
         assert shipped[key] == defaults[key]
     assert SHIPPED_MODEL.stat().st_size < 5e6
@@ -150,14 +151,17 @@ class TestTraining:
         np.testing.assert_allclose(found, expected, atol=1e-3)
 
     def test_fine_tuning_learns_the_measured_noise(self, tmp_path, camera):
-        from leafwave.study.learning import train_leafnet
+        from leafwave.study.config.sources import image_file
+        from leafwave.study.leafnet.training import train_leafnet
 
         sample = draw("striped", (128, 256), 3, np.random.default_rng(1))
         np.save(tmp_path / "dark.npy", sample + 100)
         model, record, checkpoint, dark = (
             str(tmp_path / name) for name in ("model.onnx", "recipe.json", "state.pt", "dark.npy")
         )
-        train_leafnet(model, record, checkpoint, 0, 40, 8, Training().learning_rate, dark)
+        train_leafnet(
+            model, record, checkpoint, 0, 40, 8, Settings().learning_rate, image_file(Path(dark))
+        )
         image = noisy(camera, 20, "striped")
         tuned, shipped = (leafwave.denoise(image, "leafnet", 20, model=m) for m in (model, None))
         assert psnr(camera, tuned) > psnr(camera, shipped) + 2
@@ -195,7 +199,7 @@ def test_an_unusable_noise_sample_is_refused(sample):
 
 
 def test_the_ablation_reports_changes_from_each_reference(tmp_path):
-    from leafwave.report.leafnet import plot_leafnet_ablation
+    from leafwave.study.leafnet.figures import plot_leafnet_ablation
 
     runs = {
         "rich,nothing,0": 30,
@@ -206,8 +210,8 @@ def test_the_ablation_reports_changes_from_each_reference(tmp_path):
         "plain,blur,0": 28.4,
     }
     rows = [f"{run},9,{image},25,{psnr + image}" for run, psnr in runs.items() for image in (1, 5)]
-    table, findings = tmp_path / "ablation.csv", tmp_path / "findings.txt"
-    table.write_text("\n".join(["leaves,switched,seed,steps,image,sigma,psnr", *rows]))
-    plot_leafnet_ablation(str(table), str(findings), str(tmp_path / "figure.png"))
-    for figure in ("gain 1.50 dB", "blur (+0.40 dB)", "at most 0.20 dB", "by 0.03 dB"):
+    table = "\n".join(["leaves,switched,seed,steps,image,sigma,psnr", *rows])
+    findings = tmp_path / "findings.txt"
+    plot_leafnet_ablation(str(findings), [str(tmp_path / "figure.png")], table, shipped=False)
+    for figure in ("own table", "gain 1.50 dB", "blur (+0.40 dB)", "at most 0.20 dB", "by 0.03 dB"):
         assert figure in findings.read_text()

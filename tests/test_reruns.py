@@ -1,10 +1,15 @@
 """Never stale, never half-written."""
 
+import contextlib
+import json
 import os
+import re
+import shutil
 import signal
 import time
 
 import numpy as np
+import pandas as pd
 import pytest
 from filelock import FileLock
 from PIL import Image
@@ -66,6 +71,17 @@ def test_an_edit_reruns_what_depends_on_it_and_nothing_else(tmp_path):
     }
     module.write_bytes(source)
 
+    for name, old, new in [
+        ("denoisers/catalog.py", "CATALOG = {", 'CATALOG = {"new": Method("N", "", "gsm", "gsm"),'),
+        ("images/jpeg.py", '"""', '"""Edited. '),
+        ("study/laparra2008/claims.py", "SVM beats", "SVM outdoes"),
+    ]:
+        module = tmp_path / "src/leafwave" / name
+        assert old in module.read_text()
+        module.write_text(module.read_text().replace(old, new, 1))
+    (tmp_path / "workflow/scripts/run_job.py").touch()
+    assert not project.pending(*TABLES)
+
     draw(project, "a.png", 99)
     os.utime(tmp_path / "a.png", (0, 0))
     assert project.pending(*TABLES) == one_image | dict.fromkeys(CHAIN, 2)
@@ -99,11 +115,106 @@ def test_cores_order_and_kills_do_not_change_the_tables(tmp_path):
     assert tables(rough) == tables(calm)
 
 
+METRICS = "results/metrics.csv"
+
+
+def test_a_copy_behaves_as_the_original(tmp_path):
+    project = new_project(tmp_path / "study", images=["a.png"], methods=["hard"], seed=1, repeats=2)
+    project.run(METRICS)
+    assert not project.copy(tmp_path / "undated", "-r").pending(METRICS)
+    copy = project.copy(tmp_path / "copy", "-a")
+    assert not copy.pending(METRICS)
+    copy.configure(seed=2, repeats=1)  # the same set of values
+    copy.run(METRICS)
+    assert len(pd.read_csv(copy.folder / METRICS)) == 1
+    assert json.loads((copy.results / "manifest.json").read_bytes())["config"]["seed"] == 2
+    assert not project.pending(METRICS)
+
+    # Results of format 1 come with no records, and are not trusted.
+    shutil.rmtree(project.results / "records")
+    time.sleep(1)
+    assert project.pending(METRICS)["denoise_baselines"] == 1
+
+
+SLOW = """
+import os, signal, time
+
+def shifted(noisy, sigma, by):
+    if by == 1:
+        open(os.environ["STARTED"], "w").write(str(os.getpid()))
+        os.kill(os.getpid(), signal.SIGSTOP)
+    return 0 * noisy + 50 * by
+"""
+
+
+def test_an_orphaned_job_cannot_overwrite_the_next_runs_result(tmp_path):
+    def method(by):
+        return [{"function": "slow.py:shifted", "options": {"by": by}}]
+
+    project = new_project(tmp_path, images=["a.png"], methods=method(1), repeats=1)
+    (tmp_path / "slow.py").write_text(SLOW)
+    started = tmp_path / "started"
+    project.environment["STARTED"] = str(started)
+    first = project.start(METRICS)
+    while not (started.exists() and started.read_text()):
+        assert first.poll() is None, first.communicate()[0]
+        time.sleep(0.01)
+    first.kill()
+    first.wait()
+    project.configure(methods=method(2))
+    project.run(METRICS)
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(int(started.read_text()), signal.SIGCONT)
+    first.communicate()  # until the orphan has closed its output
+    assert np.load(project.results / "trials/custom/shifted/a/10.npz")["estimates"].mean() == 100
+
+
+def names_in(folder):
+    return [path.name for path in folder.iterdir()]
+
+
+def test_what_the_config_drops_leaves_no_pictures_or_tables(tmp_path):
+    benchmarks = [{"name": name, "images": ["a.png"], "repeats": 1} for name in ("one", "two")]
+    project = new_project(tmp_path, sigmas=[10, 20], methods=["hard"], benchmarks=benchmarks)
+    project.run("benchmarks", "results/denoised/a", "results/denoised/b")
+    (project.results / "benchmarks/two/notes.txt").write_text("mine")
+    (project.results / "beyond").mkdir()
+    (project.results / "beyond/bias.png").write_text("from an earlier run")
+
+    project.configure(benchmarks=benchmarks[:1], images=["a.png"], experiments={"beyond": False})
+    project.run("benchmarks")
+    assert names_in(project.results / "benchmarks/two") == ["notes.txt"]
+    assert names_in(project.results / "denoised") == ["a"]
+    assert not names_in(project.results / "beyond")
+    project.configure(sigmas=[20])
+    project.run("results/denoised/a")
+    assert [path.name for path in project.results.glob("denoised/a/sigma*")] == ["sigma20"]
+
+    trial = project.results / "trials/baselines/a/20.npz"
+    trial.write_bytes(trial.read_bytes()[:500])
+    output = project.run(METRICS, succeeds=False)
+    assert "results/trials/baselines/a/20.npz is damaged; delete it" in output
+    assert "Traceback" not in output
+    trial.unlink()
+    project.run(METRICS)
+
+
+def test_declared_memory_follows_the_image(tmp_path):
+    project = new_project(tmp_path, images=["a.png", {"path": "big.png", "crop": "none"}])
+    Image.new("L", (6000, 4000)).save(tmp_path / "big.png")
+    plan = project.run("-n", METRICS)
+    memory = dict(re.findall(r"output: (\S+)\n(?:    .*\n)*?.*mem_mb=(\d+)", plan))
+    for output in ("images/{}.npz", "noise/{}.npz", "trials/baselines/{}/10.npz"):
+        small, big = (int(memory[f"results/{output.format(name)}"]) for name in ("a", "big"))
+        # At the least, a job holds the image twice in double precision.
+        assert small <= 1010 and big > small + 2 * 8 * 24
+
+
 def test_two_runs_cannot_share_a_folder(tmp_path):
     project = new_project(tmp_path)
     with FileLock(tmp_path / ".snakemake/leafwave.lock"):
         assert "Another run" in project.run(*TABLES, succeeds=False)
-    assert not project.results.exists()
+    assert not (project.results / "logs").exists()
 
 
 def test_the_command_line_overrides_the_config(tmp_path):

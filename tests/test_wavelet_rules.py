@@ -14,7 +14,7 @@ from leafwave.denoisers.thresholding import soft_threshold, sure_threshold
 from leafwave.leaves.estimation import edge_probability
 from leafwave.metrics import rmse
 from leafwave.noise import Noise
-from leafwave.study.oracles import Resynthesis, Sweep, oracles, threshold_rule
+from leafwave.study.gousseau2005.oracles import Resynthesis, Sweep, oracles, threshold_rule
 from leafwave.transforms.wavelet import Basis
 
 

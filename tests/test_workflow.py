@@ -1,5 +1,7 @@
 """The whole workflow on the small config, with an awkward image and a user's denoiser."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -13,8 +15,8 @@ from PIL import Image
 from scipy.ndimage import median_filter
 
 from leafwave.metrics import rmse
-from leafwave.study.store import load_noisy
-from tests.project import ROOT, Project
+from leafwave.study.benchmark.copies import load_copies
+from tests.project import ROOT, Project, compile_latex
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -41,9 +43,10 @@ def project(tmp_path_factory):
     project.configure(
         images=[*project.config["images"], "my photos"],
         methods=[mine, "svm", "hard", "soft", "bayes-gauss", "bayes-laplace", "gsm", "leafnet"],
+        benchmarks=[{"name": "=写真", "images": ["my photos"], "methods": ["my median", "soft"]}],
         experiments={"images": ["camera"], "noises": ["dark frame.npy", "poisson-gaussian"]},
     )
-    project.run()
+    project.output = project.run()
     return project
 
 
@@ -62,13 +65,36 @@ def test_table_2_is_the_mean_of_trials_on_one_noisy_image(project):
     assert list(table)[:5] == ["image", "method", "sigma", "ssim", "rmse"]
     assert len(table) == 3 * 8 and table["paper_rmse"].isna().all()
     errors = table.set_index(["image", "method"])["rmse"]
-    copies = load_noisy(project.results / "noise/camera.npz", 20)
-    by_hand = np.mean([rmse(copies["clean"], median_filter(noisy, 3)) for noisy in copies["noisy"]])
+    copies = load_copies(str(project.results / "noise/camera.npz"), 20)
+    by_hand = np.mean([rmse(copies.clean, median_filter(copies.noisy(r), 3)) for r in range(2)])
     assert errors["camera", "my median"] == pytest.approx(by_hand)
     assert errors["camera", "gsm"] < errors["camera", "hard"] < 20
     chosen = pd.read_csv(project.results / "metrics.csv").query("method == 'svm'")
     assert chosen["tau"].isin([1, 1.4, 2]).all()
     assert (chosen["rmse"] >= chosen["oracle_rmse"] - 1e-6).all()
+
+
+def test_the_manifest_names_what_the_run_was_made_from(project):
+    def sha256(path):
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+
+    manifest = json.loads((project.results / "manifest.json").read_bytes())
+    assert manifest["versions"]["numpy"] == np.__version__
+    assert manifest["config"]["laparra2008"]["taus"] == [1, 1.4, 2]
+    assert manifest["user_files"] == {"mine.py": sha256(project.folder / "mine.py")}
+    for image in [*manifest["images"].values(), *manifest["other_images"].values()]:
+        assert image["sha256"] == sha256(project.folder / image["path"])
+    assert {sha256(file) for file in ROOT.glob("src/**/*.onnx")} < {*manifest["weights"].values()}
+
+
+def test_a_long_run_starts_with_an_estimate_of_its_time(project):
+    assert len(re.findall(r"^leafwave: about \d+ min of CPU time", project.output, re.M)) == 1
+
+
+def test_the_tables_compile(project, tmp_path):
+    files = sorted(project.results.rglob("*.tex"))
+    assert [file.name for file in files] == ["table.tex", "table2.tex"]
+    compile_latex("".join(file.read_text("ascii") for file in files), tmp_path)
 
 
 def test_claims_outside_the_config_are_not_tested(project):
@@ -90,7 +116,7 @@ def test_the_page_is_self_contained_and_names_stay_text(project):
         link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="(.{5})', page)
     )
     assert escape(AWKWARD) in page and "<b>50%" not in page
-    assert "Rec. 709 luminance" in page
+    assert "Rec. 709 luminance" in page and "Benchmark =写真" in page
     assert r"50\%\_\$x" in (project.results / "laparra2008/table2.tex").read_text("utf-8")
 
 

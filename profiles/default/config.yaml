@@ -4,3 +4,5 @@ rerun-incomplete: true
 nolock: true
 # The default scheduler solves an integer program for each batch of jobs.
 scheduler: greedy
+# So that a copy which has lost its dates is recognised by its contents.
+max-checksum-file-size: 50MB

@@ -3,6 +3,9 @@ images:
   - {name: camera, crop: [100, 180, 64, 64]}
 sigmas: [20]
 repeats: 2
+benchmarks:
+  - {name: grey, images: [camera, chelsea], colour: false, repeats: 1, methods: [soft, gsm]}
+  - {name: colour, images: [chelsea, rocket], repeats: 1, methods: [soft, leafnet]}
 gousseau2005:
   simulations: 4
   size: 128

@@ -1,123 +1,112 @@
 # Past the first paper: its estimator's bias, and the true marginal of a wavelet coefficient.
 
-from leafwave.study.sources import find_sources, free_images
-
-FREE_PHOTOGRAPHS = free_images(Path(workflow.basedir) / "data/free")
+CHAPTERS["beyond"] = Chapter("Beyond the papers")
 
 
-def free_photographs(wildcards):
-    """The bundled files, even where the config gives one of their names to another image."""
-    return [
-        find_sources(name, FREE_PHOTOGRAPHS)[0].as_params() for name in sorted(FREE_PHOTOGRAPHS)
-    ]
+def beyond(name):
+    return optional(EXPERIMENTS.beyond, f"results/beyond/{name}")
 
 
-rule measure_bias:
+def marginal_methods(wildcards):
+    return {
+        "sdl": builtin("sdl"),
+        "sdl-posterior, local=False": builtin("sdl-posterior").with_options({"local": False}),
+        "sdl-posterior": builtin("sdl-posterior"),
+        "bayesshrink": builtin("bayesshrink"),
+    }
+
+
+use rule job as measure_bias with:
     output:
-        estimates="results/beyond/bias.csv",
-        causes="results/beyond/bias_causes.csv",
+        estimates=beyond("bias.csv"),
+        causes=beyond("bias_causes.csv"),
     log:
-        "results/logs/measure_bias.log",
-    threads: 1
+        log("measure_bias"),
     resources:
-        mem_mb=800,
+        **needs(0.28 * GOUSSEAU.simulations * LEAF_MEGAPIXELS, 250 + 60 * LEAF_MEGAPIXELS),
     params:
-        job=job("study.beyond_scaling.measure_bias"),
-        simulations=GOUSSEAU.simulations,
-        size=GOUSSEAU.size,
-        radii=GOUSSEAU.radii,
-        cutoff=GOUSSEAU.cutoff,
-        seed=STUDY.seed,
-    script:
-        RUN_JOB
+        call(
+            "beyond.bias.measure_bias",
+            simulations=GOUSSEAU.simulations,
+            size=GOUSSEAU.size,
+            radii=GOUSSEAU.radii,
+            cutoff=GOUSSEAU.cutoff,
+            seed=STUDY.seed,
+        ),
 
 
-rule plot_bias:
+use rule job as plot_bias with:
     input:
         estimates="results/beyond/bias.csv",
         causes="results/beyond/bias_causes.csv",
     output:
-        **figure("beyond/bias"),
-        findings="results/beyond/bias.txt",
+        **figure("beyond/bias", findings=True, shown=EXPERIMENTS.beyond),
     log:
-        "results/logs/plot_bias.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_bias"),
     params:
-        job=job("report.beyond_scaling.plot_bias"),
-    script:
-        RUN_JOB
+        call("beyond.bias_figure.plot_bias"),
 
 
-rule tabulate_marginals:
-    """With the default config, this is the table that the package ships."""
+# With the default config, this is the table that the package ships.
+use rule job as tabulate_marginals with:
     output:
         table="results/beyond/marginals.npz",
     log:
-        "results/logs/tabulate_marginals.log",
-    threads: 1
+        log("tabulate_marginals"),
     resources:
-        mem_mb=500,
+        **needs(0.125 * GOUSSEAU.simulations * LEAF_MEGAPIXELS),
     params:
-        job=job("study.beyond_scaling.tabulate_marginals"),
-        simulations=2 * GOUSSEAU.simulations,
-        size=max(GOUSSEAU.size // 2, 64),
-        seed=STUDY.seed,
-    script:
-        RUN_JOB
+        call(
+            "beyond.marginals.tabulate_marginals",
+            simulations=2 * GOUSSEAU.simulations,
+            size=max(GOUSSEAU.size // 2, 64),
+            seed=STUDY.seed,
+        ),
 
 
-rule compare_marginals:
+use rule job as compare_marginals with:
     input:
         table="results/beyond/marginals.npz",
     output:
         laws="results/illustrations/marginals.npz",
-        scores="results/beyond/marginals.csv",
+        scores=beyond("marginals.csv"),
     log:
-        "results/logs/compare_marginals.log",
-    threads: 1
+        log("compare_marginals"),
     resources:
-        mem_mb=600,
+        **needs(2, 100),
     params:
-        job=job("study.beyond_scaling.compare_marginals", "denoisers.peers"),
-        photographs=free_photographs,
-        seed=STUDY.seed,
-    script:
-        RUN_JOB
+        call(
+            "beyond.marginals.compare_marginals",
+            photographs=list(STUDY.free.values()),
+            methods=marginal_methods,
+            seed=STUDY.seed,
+        ),
 
 
-rule plot_marginals:
+use rule job as plot_marginals with:
     input:
         laws="results/illustrations/marginals.npz",
         scores="results/beyond/marginals.csv",
     output:
-        **figure("beyond/marginals"),
-        findings="results/beyond/marginals.txt",
+        **figure("beyond/marginals", findings=True, shown=EXPERIMENTS.beyond),
     log:
-        "results/logs/plot_marginals.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_marginals"),
     params:
-        job=job("report.beyond_scaling.plot_marginals"),
-    script:
-        RUN_JOB
+        call("beyond.marginals_figure.plot_marginals"),
 
 
-rule calibrate_estimator:
-    """On request: the networks that the package ships as leaves/calibration.npz."""
+# On request: the networks that the package ships as leaves/calibration.npz.
+use rule job as calibrate_estimator with:
     output:
         networks="results/models/calibration.npz",
     log:
-        "results/logs/calibrate_estimator.log",
-    threads: 1
+        log("calibrate_estimator"),
     resources:
-        mem_mb=800,
+        **needs(360, 300),
     params:
-        job=job("study.beyond_scaling.calibrate_estimator"),
-        paper_scenes=1100,
-        varied_scenes=2200,
-        seed=STUDY.seed,
-    script:
-        RUN_JOB
+        call(
+            "beyond.bias.calibrate_estimator",
+            paper_scenes=1100,
+            varied_scenes=2200,
+            seed=STUDY.seed,
+        ),

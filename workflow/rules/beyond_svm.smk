@@ -1,97 +1,127 @@
 # Past the second paper: what the SVR contributes, other noise, and quality against time.
 
+WITH_SVM = EXPERIMENTS.beyond and "svm" in METHOD_NAMES
+WITH_NOISES = WITH_SVM and bool(STUDY.noises)
+# Whatever is slow or optional is timed only on request.
+ON_REQUEST = {"bm3d"} if "svm" in METHOD_NAMES else {"bm3d", "svm", "svm-wiener"}
+TIMED = [name for name in CATALOG if name not in ON_REQUEST] + METHOD_NAMES
 
-rule ablate_svm:
+
+def under_protocol(name):
+    return LAPARRA.protocol(builtin(name))
+
+
+def search_seconds(wildcards):
+    return costs.trial_seconds(under_protocol("svm"), 1e6 * megapixels(wildcards.image))
+
+
+def ablation_megabytes(wildcards):
+    """Two untiled searches at once, each with a spectrum for every tau and C."""
+    points = len(LAPARRA.taus) * len(LAPARRA.C)
+    return 200 + (600 + 80 * points) * megapixels(wildcards.image)
+
+
+use rule job as ablate_svm with:
     input:
         noise="results/noise/{image}.npz",
     output:
         rows="results/experiments/ablation/{image}.json",
     log:
-        "results/logs/ablate_svm/{image}.log",
-    threads: 1
+        log("ablate_svm", "image"),
     resources:
-        mem_mb=1000,
+        **needs(lambda wildcards: 250 * megapixels(wildcards.image), ablation_megabytes),
     params:
-        job=job("study.ablation.ablate_svm"),
-        sigma=EXPERIMENTS.sigma,
-        options=LAPARRA.svm_options(),
-    script:
-        RUN_JOB
+        call("ablation.ablate_svm", sigma=EXPERIMENTS.sigma, options=LAPARRA.options("svm")),
 
 
-rule plot_svm_ablation:
+use rule job as collect_svm_ablation with:
     input:
-        grids=expand("results/experiments/ablation/{image}.json", image=STUDY.experiment_images),
+        parts=expand("results/experiments/ablation/{image}.json", image=STUDY.experiment_images),
+    output:
+        table=optional(WITH_SVM, "results/beyond/svm_ablation.csv"),
+    log:
+        log("collect_svm_ablation"),
+    params:
+        call("engine.store.gather_rows"),
+
+
+use rule job as plot_svm_ablation with:
+    input:
+        table="results/beyond/svm_ablation.csv",
         trials=trial_files(STUDY.experiment_images, [EXPERIMENTS.sigma], ["gsm", "svm-wiener"]),
     output:
-        **figure("beyond/svm_ablation"),
-        table="results/beyond/svm_ablation.csv",
-        findings="results/beyond/svm_ablation.txt",
+        **figure("beyond/svm_ablation", findings=True, shown=WITH_SVM),
     log:
-        "results/logs/plot_svm_ablation.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_svm_ablation"),
     params:
-        job=job("report.ablation.plot_svm_ablation"),
-    script:
-        RUN_JOB
+        call(
+            "beyond.ablation_figure.plot_svm_ablation",
+            labels=lambda _: labels(map(builtin, ["gsm", "svm-wiener"])),
+        ),
 
 
-rule try_noise:
+use rule job as try_noise with:
     input:
         prepared="results/images/{image}.npz",
     output:
         rows="results/experiments/noise/{noise}/{image}.json",
     log:
-        "results/logs/try_noise/{noise}/{image}.log",
-    threads: 1
+        log("try_noise", "noise", "image"),
     resources:
-        mem_mb=1000,
+        **needs(
+            search_seconds,
+            lambda wildcards: costs.trial_megabytes(1e6 * megapixels(wildcards.image), kept=40),
+        ),
     params:
-        job=job("study.other_noise.try_noise", "denoisers.gsm", "denoisers.svm"),
-        measured=lambda wildcards: STUDY.noises[wildcards.noise],
-        sigma=EXPERIMENTS.sigma,
-        seed=STUDY.seed,
-        options=LAPARRA.svm_options(),
-    script:
-        RUN_JOB
+        call(
+            "beyond.other_noise.try_noise",
+            label=lambda wildcards: STUDY.noises[wildcards.noise][0],
+            measured=lambda wildcards: STUDY.noises[wildcards.noise][1],
+            sigma=EXPERIMENTS.sigma,
+            seed=STUDY.seed,
+            gsm=lambda _: under_protocol("gsm"),
+            svm=lambda _: under_protocol("svm"),
+        ),
 
 
-rule plot_other_noise:
+use rule job as collect_other_noise with:
     input:
-        results=expand(
+        parts=expand(
             "results/experiments/noise/{noise}/{image}.json",
             noise=STUDY.noises,
             image=STUDY.experiment_images,
         ),
     output:
-        **figure("beyond/other_noise"),
-        table="results/beyond/other_noise.csv",
-        findings="results/beyond/other_noise.txt",
+        table=optional(WITH_NOISES, "results/beyond/other_noise.csv"),
     log:
-        "results/logs/plot_other_noise.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("collect_other_noise"),
     params:
-        job=job("report.other_noise.plot_other_noise"),
-    script:
-        RUN_JOB
+        call("engine.store.gather_rows"),
 
 
-rule plot_quality_time:
+use rule job as plot_other_noise with:
     input:
-        trials=trial_files(STUDY.experiment_images, [EXPERIMENTS.sigma], STUDY.timed_methods),
+        table="results/beyond/other_noise.csv",
     output:
-        **figure("beyond/quality_time"),
-        findings="results/beyond/quality_time.txt",
+        **figure("beyond/other_noise", findings=True, shown=WITH_NOISES),
     log:
-        "results/logs/plot_quality_time.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_other_noise"),
     params:
-        job=job("report.quality_time.plot_quality_time"),
-    script:
-        RUN_JOB
+        call("beyond.other_noise_figure.plot_other_noise"),
+
+
+use rule job as plot_quality_time with:
+    input:
+        trials=trial_files(STUDY.experiment_images, [EXPERIMENTS.sigma], TIMED),
+    output:
+        **figure("beyond/quality_time", findings=True, shown=EXPERIMENTS.beyond),
+    log:
+        log("plot_quality_time"),
+    params:
+        call(
+            "beyond.quality_time_figure.plot_quality_time",
+            labels={name: CATALOG[name].label if name in CATALOG else name for name in TIMED},
+            ours=[
+                name for name, entry in CATALOG.items() if entry.module not in ("peers", "bm3d")
+            ],
+        ),

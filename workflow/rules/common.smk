@@ -1,20 +1,28 @@
-# What every rule shares. A rule's `job` param names the function of src/leafwave that does its
-# work; the rule's inputs, outputs, params and wildcards become that function's arguments.
+# What every rule shares. Each is `use rule job as NAME`, and its one param is a `call` of the
+# function in src/leafwave/study that does its work. The rule's named inputs and outputs, and the
+# call's settings, become that function's arguments.
 
 import gc
+import math
 import os
 import sys
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-from snakemake.exceptions import WorkflowError
-
-from leafwave.denoisers.catalog import CATALOG
 from leafwave.errors import InputError
-from leafwave.study.config import check_yaml
-from leafwave.study.names import number_label
-from leafwave.study.plan import Study
-from leafwave.study.staleness import job
+from leafwave.study import PACKAGE, PROJECT
+from leafwave.study.benchmark import costs
+from leafwave.study.config.loading import read_config
+from leafwave.study.config.methods import builtin, in_order, labels
+from leafwave.study.config.plan import Study
+from leafwave.study.engine import records
+from leafwave.study.engine.calls import call
+from leafwave.study.engine.names import number_label, path_key
+from leafwave.study.overview.contents import Chapter, Exhibit
+
+# Planning a large study makes millions of objects, and little garbage.
+gc.set_threshold(200_000)
+# Without bytecode, every job would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def checked(function, *arguments):
@@ -26,24 +34,19 @@ def checked(function, *arguments):
         os._exit(1)
 
 
-# Before Snakemake reads it, since its own message names no line.
-checked(check_yaml, "config.yaml")
+def plan_study():
+    """Snakemake's own reading of the config changes some values, so this reads it again."""
+    given = workflow.config_settings
+    own = [] if given.configfiles and not Path("config.yaml").exists() else ["config.yaml"]
+    config.update(read_config([*own, *given.configfiles], given.config_args or []))
+    free = Path(workflow.basedir, "data/free")
+    return Study(config, free if free.is_dir() else PROJECT / "data/free")
 
 
-configfile: "config.yaml"
-
-
-STUDY = checked(Study, config, Path(workflow.basedir) / "data/free", workflow.configfiles)
-
-GOUSSEAU, LAPARRA, EXPERIMENTS = STUDY.gousseau2005, STUDY.laparra2008, STUDY.experiments
-RUN_JOB = "../scripts/run_job.py"
-CAPTIONS = Path(workflow.basedir) / "workflow/report"
-RUN_LOCK = FileLock(".snakemake/leafwave.lock", timeout=0)
-
-# Planning a large study makes millions of objects, and little garbage.
-gc.set_threshold(200_000)
-# Without bytecode, every job would compile the package again.
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+STUDY = checked(plan_study)
+EXPERIMENTS = STUDY.experiments
+records.link_records()
+RUN_JOB = records.dated_script(PROJECT / "workflow/scripts/run_job.py")
 
 
 wildcard_constraints:
@@ -51,45 +54,81 @@ wildcard_constraints:
     sigma="[^/]+",
 
 
-onstart:
-    try:
-        RUN_LOCK.acquire()
-    except Timeout:
-        raise WorkflowError("Another run is using this folder; wait for it to end.") from None
+def needs(seconds=1, megabytes=0):
+    """A job's resources, from what it takes beyond starting. Either may depend on the wildcards."""
+
+    def plus(start, amount):
+        if callable(amount):
+            return lambda wildcards: math.ceil(start + amount(wildcards))
+        return math.ceil(start + amount)
+
+    return {"cpu_s": plus(0.5, seconds), "mem_mb": plus(500, megabytes)}
 
 
-def reported(stem, suffix):
-    """An output that `snakemake --report` shows, with its caption from workflow/report."""
-    section, name = stem.split("/")
-    return report(
-        f"results/{stem}.{suffix}",
-        caption=caption_file(stem),
-        category=section,
-        labels={"name": name},
-    )
+rule job:
+    """What the other rules inherit. It makes nothing itself."""
+    threads: 1
+    resources:
+        **needs(),
+    script:
+        RUN_JOB
 
 
-def caption_file(stem):
-    return str(CAPTIONS / f"{stem.replace('/', '_')}.rst")
+def log(rule, *wildcards):
+    return "/".join(["results/logs", rule, *(f"{{{name}}}" for name in wildcards)]) + ".log"
 
 
-def figure(stem):
-    """The outputs `png` and `pdf` of a figure such as "gousseau2005/figure1"."""
-    return {"png": reported(stem, "png"), "pdf": f"results/{stem}.pdf"}
+def megapixels(image):
+    """Of an image's crop."""
+    return costs.crop_pixels(STUDY.sources[image]) / 1e6
 
 
-def exhibit_files(stems):
-    return [f"results/{stem}.{'md' if '/table' in stem else 'png'}" for stem in stems]
+def fetched(*sources):
+    """Their hashes are in the call, so new bytes rerun a job and a new mtime does not."""
+    return [ancient(path) for path in sorted({source.fetched for source in sources} - {None})]
 
 
-def denoising_job(family):
-    return job("study.trials.denoise_family", *STUDY.family_modules(family))
+def prepared(images):
+    return [f"results/images/{image}.npz" for image in images]
 
 
-def trial_files(images, sigmas, methods):
-    return [
-        f"results/trials/{family}/{image}/{number_label(sigma)}.npz"
-        for family in STUDY.families(methods)
-        for image in images
-        for sigma in sigmas
-    ]
+# The page shows the exhibits in the order that the rules declare them.
+CHAPTERS = {}
+# The files of exhibits that the config leaves out.
+SWITCHED_OFF = []
+
+
+def exhibit(stem, file, outputs, shown=True, folder=None, **details):
+    """Puts `file` on the page, and the first of `outputs` in `snakemake --report`.
+
+    The caption of "gousseau2005/figure1" is captions/figure1.rst in the `folder` of that name.
+    """
+    chapter, name = stem.split("/")
+    caption = PACKAGE / f"study/{folder or chapter}/captions/{name}.rst"
+    entry = Exhibit(stem, caption.read_text("utf-8"), file, outputs, **details)
+    if shown:
+        CHAPTERS[chapter].exhibits.append(entry)
+    else:
+        SWITCHED_OFF.extend([*outputs, *entry.files])
+    first = report(outputs[0], caption=str(caption), category=chapter, labels={"name": name})
+    return [first, *outputs[1:]]
+
+
+def figure(stem, findings=False, **details):
+    """The outputs `figure`, a PNG and a PDF, and perhaps `findings`, a few sentences."""
+    files = [f"results/{stem}.png", f"results/{stem}.pdf"]
+    text = {"findings": f"results/{stem}.txt"} if findings else {}
+    return {"figure": exhibit(stem, files[0], files, **text, **details), **text}
+
+
+def tables(stem, *suffixes):
+    """The output `tables`: Markdown, these other formats, and JSON for the page."""
+    files = [f"results/{stem}.{suffix}" for suffix in ("md", *suffixes)]
+    files.append(f"results/illustrations/{stem}.json")
+    return {"tables": exhibit(stem, files[-1], files)}
+
+
+def optional(shown, path):
+    """An output that belongs to an exhibit, and goes when that is switched off."""
+    SWITCHED_OFF.extend([] if shown else [path])
+    return path

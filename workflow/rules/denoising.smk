@@ -1,112 +1,127 @@
-# Every method on the same noisy images. Each family of methods has its own jobs, and its own
-# sources among their params, so editing one denoiser reruns no other.
+# Table 2's trials: every method on the same noisy images, under the second paper's protocol. Each
+# family of methods has its own jobs and hashes its own code, so editing one reruns no other.
+
+from functools import cache
+
+from leafwave.denoisers.catalog import CATALOG
+
+LAPARRA = STUDY.config.laparra2008
+METHOD_NAMES = [method.name for method in STUDY.methods]
 
 
-rule search_svm:
-    """The exhaustive SVM grid search."""
-    input:
-        noise="results/noise/{image}.npz",
-    output:
-        trial="results/trials/svm/{image}/{sigma}.npz",
-    log:
-        "results/logs/search_svm/{image}/{sigma}.log",
-    threads: 1
-    resources:
-        mem_mb=1000,
-    params:
-        job=denoising_job("svm"),
-        options=STUDY.family_options("svm"),
-    script:
-        RUN_JOB
+def family_of(name):
+    """A method's folder under results/trials."""
+    return CATALOG[name].family if name in CATALOG else f"custom/{path_key(name)}"
 
 
-for family in [name for name in STUDY.families(CATALOG) if name != "svm"]:
+# The methods of a family run together, since they are cheap.
+FAMILIES = {}
+for name in CATALOG:
+    FAMILIES.setdefault(family_of(name), []).append(name)
+OWN_METHODS = {
+    path_key(m.name): LAPARRA.protocol(m) for m in STUDY.methods if m.name not in CATALOG
+}
+
+
+@cache
+def family_methods(family):
+    return [LAPARRA.protocol(builtin(name)) for name in FAMILIES[family]]
+
+
+def trial_files(images, sigmas, names):
+    return [
+        f"results/trials/{family}/{image}/{number_label(sigma)}.npz"
+        for family in sorted(set(map(family_of, names)))
+        for image in images
+        for sigma in sigmas
+    ]
+
+
+def trial_needs(methods, repeats=STUDY.repeats):
+    """The resources of a job that runs `methods(wildcards)` on its image."""
+
+    def seconds(wildcards):
+        pixels = 1e6 * megapixels(wildcards.image)
+        return repeats * sum(costs.trial_seconds(method, pixels) for method in methods(wildcards))
+
+    def megabytes(wildcards):
+        kept = 8 * STUDY.repeats + 4 * repeats * len(methods(wildcards))
+        return costs.trial_megabytes(1e6 * megapixels(wildcards.image), 1, kept)
+
+    return needs(seconds, megabytes)
+
+
+for family in FAMILIES:
+    name = "search_svm" if family == "svm" else f"denoise_{family}"
 
     rule:
         name:
-            f"denoise_{family}"
+            name
         input:
             noise="results/noise/{image}.npz",
         output:
             trial=f"results/trials/{family}/" + "{image}/{sigma}.npz",
         log:
-            f"results/logs/denoise_{family}/" + "{image}/{sigma}.log",
-        threads: 1
+            log(name, "image", "sigma"),
         resources:
-            mem_mb=1000,
+            **trial_needs(lambda _, family=family: family_methods(family)),
         params:
-            job=denoising_job(family),
-            options=STUDY.family_options(family),
+            call(
+                "laparra2008.trials.run_trials",
+                methods=lambda _, family=family: family_methods(family),
+            ),
         script:
             RUN_JOB
 
 
-rule denoise_custom:
-    """A function that the config names."""
+# A user's function, or a built-in method with options.
+use rule job as denoise_custom with:
     input:
         noise="results/noise/{image}.npz",
     output:
         trial="results/trials/custom/{method}/{image}/{sigma}.npz",
     log:
-        "results/logs/denoise_custom/{method}/{image}/{sigma}.log",
-    threads: 1
+        log("denoise_custom", "method", "image", "sigma"),
     resources:
-        mem_mb=1000,
+        **trial_needs(lambda wildcards: [OWN_METHODS[wildcards.method]]),
     params:
-        job=job("study.trials.denoise_custom"),
-        custom=lambda wildcards: STUDY.custom[wildcards.method],
-    script:
-        RUN_JOB
+        call(
+            "laparra2008.trials.run_trials",
+            methods=lambda wildcards: [OWN_METHODS[wildcards.method]],
+        ),
 
 
-rule collect_metrics:
+use rule job as collect_metrics with:
     input:
-        trials=trial_files(STUDY.images, STUDY.sigmas, STUDY.methods),
+        parts=trial_files(STUDY.images, STUDY.sigmas, METHOD_NAMES),
     output:
         table="results/metrics.csv",
     log:
-        "results/logs/collect_metrics.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("collect_metrics"),
     params:
-        job=job("study.collection.collect_metrics"),
-        methods=STUDY.methods,
-    script:
-        RUN_JOB
+        call("benchmark.scores.collect_rows", methods=METHOD_NAMES),
 
 
-rule collect_timings:
+use rule job as collect_timings with:
     input:
-        trials=trial_files(STUDY.images, STUDY.sigmas, STUDY.methods),
+        trials=trial_files(STUDY.images, STUDY.sigmas, METHOD_NAMES),
     output:
         table="results/timings.csv",
     log:
-        "results/logs/collect_timings.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("collect_timings"),
     params:
-        job=job("study.collection.collect_timings"),
-        methods=STUDY.methods,
-    script:
-        RUN_JOB
+        call("laparra2008.scores.collect_timings", methods=METHOD_NAMES),
 
 
-rule export_estimates:
+use rule job as export_estimates with:
     input:
         noise="results/noise/{image}.npz",
-        trials=trial_files(["{image}"], STUDY.sigmas, STUDY.methods),
+        trials=trial_files(["{image}"], STUDY.sigmas, METHOD_NAMES),
     output:
         folder=directory("results/denoised/{image}"),
     log:
-        "results/logs/export_estimates/{image}.log",
-    threads: 1
+        log("export_estimates", "image"),
     resources:
-        mem_mb=500,
+        **needs(1, lambda wildcards: (40 + 56 * STUDY.repeats) * megapixels(wildcards.image)),
     params:
-        job=job("report.estimates.export_estimates"),
-        sigmas=STUDY.sigmas,
-        methods=STUDY.methods,
-    script:
-        RUN_JOB
+        call("overview.estimates.export_estimates", sigmas=STUDY.sigmas, methods=METHOD_NAMES),

@@ -1,243 +1,259 @@
 # Gousseau and Roueff (2005): the scaling dead leaves prior.
 
-LEAF_ENERGIES = expand(
-    "results/simulations/alpha{alpha}.npz", alpha=map(number_label, GOUSSEAU.alphas)
+CHAPTERS["gousseau2005"] = Chapter(
+    "Gousseau and Roueff (2005)",
+    claims="results/gousseau2005/claims.csv",
+    sensitivity="results/sensitivity/gousseau2005.csv",
+    notes="results/illustrations/gousseau2005/notes.md",
 )
-SIMULATION_SIGMAS = sorted({*GOUSSEAU.simulation_sigmas, *STUDY.sigmas})
+GOUSSEAU = STUDY.config.gousseau2005
+PHOTOGRAPH = checked(STUDY.pictured_image, "gousseau2005.photograph", GOUSSEAU.photograph)
+LEAF_ENERGIES = [f"results/simulations/alpha{number_label(a)}.npz" for a in GOUSSEAU.alphas]
+LEAF_MEGAPIXELS = GOUSSEAU.size**2 / 1e6
+# The paper draws its contrast for Lena.
+CONTRAST_IMAGE = next(
+    (key for key in STUDY.images if STUDY.sources[key].paper == "lena"), STUDY.experiment_images[0]
+)
+FURTHER_SIGMAS = [number_label(s) for s in STUDY.sigmas if s not in GOUSSEAU.curve_sigmas]
 
 
 def swept_sigmas(wildcards):
     return GOUSSEAU.curve_sigmas if wildcards.sigma == "curve" else [float(wildcards.sigma)]
 
 
-rule synthesize_leaves:
-    """Keeps each image's wavelet energies, from which those at any noise level follow."""
+# Keeps each image's wavelet energies, from which those at any noise level follow.
+use rule job as synthesize_leaves with:
     output:
         energies="results/simulations/alpha{alpha}.npz",
     log:
-        "results/logs/synthesize_leaves/{alpha}.log",
-    threads: 1
+        log("synthesize_leaves", "alpha"),
     resources:
-        mem_mb=500,
+        **needs(0.065 * GOUSSEAU.simulations * LEAF_MEGAPIXELS, 60 * LEAF_MEGAPIXELS),
     params:
-        job=job("study.simulations.synthesize_leaves"),
-        simulations=GOUSSEAU.simulations,
-        side=GOUSSEAU.size,
-        radii=GOUSSEAU.radii,
-        seed=STUDY.seed,
-    script:
-        RUN_JOB
+        call(
+            "gousseau2005.simulations.synthesize_leaves",
+            simulations=GOUSSEAU.simulations,
+            side=GOUSSEAU.size,
+            radii=GOUSSEAU.radii,
+            seed=STUDY.seed,
+        ),
 
 
-rule estimate_hyperparameters:
+use rule job as estimate_hyperparameters with:
     input:
         energies=LEAF_ENERGIES,
     output:
         table="results/gousseau2005/simulations.csv",
     log:
-        "results/logs/estimate_hyperparameters.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("estimate_hyperparameters"),
     params:
-        job=job("study.simulations.estimate_hyperparameters"),
-        sigmas=SIMULATION_SIGMAS,
-        cutoff=GOUSSEAU.cutoff,
-    script:
-        RUN_JOB
+        call(
+            "gousseau2005.simulations.estimate_hyperparameters",
+            sigmas=sorted({*GOUSSEAU.simulation_sigmas, *STUDY.sigmas}),
+            cutoff=GOUSSEAU.cutoff,
+        ),
 
 
-rule survey_photographs:
+use rule job as survey_photographs with:
     input:
-        prepared=expand("results/images/{image}.npz", image=STUDY.surveyed),
+        prepared=prepared(STUDY.sources),
     output:
         table="results/gousseau2005/photographs.csv",
     log:
-        "results/logs/survey_photographs.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("survey_photographs"),
     params:
-        job=job("study.photographs.survey_photographs"),
-        cutoff=GOUSSEAU.cutoff,
-    script:
-        RUN_JOB
+        call("gousseau2005.photographs.survey_photographs", cutoff=GOUSSEAU.cutoff),
 
 
-rule sweep_oracles:
-    """One job for all of `curve_sigmas`, named curve, and one for each further sigma."""
+# One job for all of `curve_sigmas`, named curve, and one for each further sigma.
+use rule job as sweep_oracles with:
     input:
         prepared="results/images/{image}.npz",
     output:
         rows="results/sweeps/{image}/{sigma}.json",
     log:
-        "results/logs/sweep_oracles/{image}/{sigma}.log",
-    threads: 1
+        log("sweep_oracles", "image", "sigma"),
     resources:
-        mem_mb=800,
+        **needs(1, 300),
     params:
-        job=job("study.curves.sweep_oracles"),
-        sigmas=swept_sigmas,
-        repeats=STUDY.repeats,
-        seed=STUDY.seed,
-        settings=GOUSSEAU.curve_settings(),
-    script:
-        RUN_JOB
+        call(
+            "gousseau2005.curves.sweep_oracles",
+            sigmas=swept_sigmas,
+            repeats=STUDY.repeats,
+            seed=STUDY.seed,
+            protocol=GOUSSEAU.protocol,
+        ),
 
 
-rule collect_curves:
+use rule job as collect_curves with:
     input:
-        sweeps=expand(
+        parts=expand(
             "results/sweeps/{image}/{sigma}.json",
             image=STUDY.images,
-            sigma=[
-                "curve",
-                *(number_label(s) for s in STUDY.sigmas if s not in GOUSSEAU.curve_sigmas),
-            ],
+            sigma=["curve", *FURTHER_SIGMAS],
         ),
     output:
         table="results/gousseau2005/curves.csv",
     log:
-        "results/logs/collect_curves.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("collect_curves"),
     params:
-        job=job("study.collection.collect_curves"),
-    script:
-        RUN_JOB
+        call("benchmark.scores.collect_rows"),
 
 
-rule draw_examples:
+use rule job as draw_examples with:
     output:
         examples="results/simulations/examples.npz",
     log:
-        "results/logs/draw_examples.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("draw_examples"),
     params:
-        job=job("study.simulations.draw_examples"),
-        seed=STUDY.seed,
-    script:
-        RUN_JOB
+        call("gousseau2005.simulations.draw_examples", seed=STUDY.seed),
 
 
-rule trace_contrast:
+use rule job as trace_contrast with:
     input:
-        prepared=f"results/images/{STUDY.contrast_image}.npz",
+        prepared=f"results/images/{CONTRAST_IMAGE}.npz",
     output:
         trace="results/illustrations/contrast.npz",
     log:
-        "results/logs/trace_contrast.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("trace_contrast"),
     params:
-        job=job("study.photographs.trace_contrast"),
-        seed=STUDY.seed,
-        cutoff=GOUSSEAU.cutoff,
-    script:
-        RUN_JOB
+        call("gousseau2005.photographs.trace_contrast", seed=STUDY.seed, cutoff=GOUSSEAU.cutoff),
 
 
-rule denoise_photograph:
+use rule job as denoise_photograph with:
     input:
-        [ancient(path) for path in STUDY.photograph.fetched],
+        fetched(PHOTOGRAPH),
     output:
         views="results/illustrations/photograph.npz",
         table="results/gousseau2005/flat_zones.csv",
     log:
-        "results/logs/denoise_photograph.log",
-    threads: 1
+        log("denoise_photograph"),
     resources:
-        mem_mb=1000,
+        **needs(2 * STUDY.repeats, lambda _: 500 + costs.reading_megabytes(PHOTOGRAPH)),
     params:
-        job=job("study.photographs.denoise_photograph"),
-        source=lambda wildcards: STUDY.photograph.as_params(),
-        repeats=STUDY.repeats,
-        seed=STUDY.seed,
-        levels=GOUSSEAU.levels,
-        cutoff=GOUSSEAU.cutoff,
-    script:
-        RUN_JOB
+        call(
+            "gousseau2005.photographs.denoise_photograph",
+            source=PHOTOGRAPH,
+            repeats=STUDY.repeats,
+            seed=STUDY.seed,
+            protocol=GOUSSEAU.protocol,
+        ),
 
 
-rule plot_leaves:
+use rule job as plot_leaves with:
     input:
         examples="results/simulations/examples.npz",
     output:
         **figure("gousseau2005/figure1"),
     log:
-        "results/logs/plot_leaves.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_leaves"),
     params:
-        job=job("report.gousseau2005.plot_leaves"),
-    script:
-        RUN_JOB
+        call("gousseau2005.figures.plot_leaves"),
 
 
-rule plot_contrast:
+use rule job as plot_contrast with:
     input:
         trace="results/illustrations/contrast.npz",
     output:
         **figure("gousseau2005/figure2"),
     log:
-        "results/logs/plot_contrast.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_contrast"),
     params:
-        job=job("report.gousseau2005.plot_contrast"),
-    script:
-        RUN_JOB
+        call("gousseau2005.figures.plot_contrast"),
 
 
-rule plot_estimates:
+use rule job as plot_estimates with:
     input:
         simulations="results/gousseau2005/simulations.csv",
     output:
         **figure("gousseau2005/figure3"),
     log:
-        "results/logs/plot_estimates.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_estimates"),
     params:
-        job=job("report.gousseau2005.plot_estimates"),
-    script:
-        RUN_JOB
+        call("gousseau2005.figures.plot_estimates"),
 
 
-rule plot_curves:
+use rule job as plot_curves with:
     input:
         curves="results/gousseau2005/curves.csv",
     output:
-        **figure("gousseau2005/figure4"),
+        **figure("gousseau2005/figure4", describes_images=True),
     log:
-        "results/logs/plot_curves.log",
-    threads: 1
+        log("plot_curves"),
     resources:
-        mem_mb=1000,
+        **needs(1, 500),
     params:
-        job=job("report.gousseau2005.plot_curves"),
-    script:
-        RUN_JOB
+        call("gousseau2005.figures.plot_curves"),
 
 
-rule plot_photograph:
+use rule job as plot_photograph with:
     input:
         views="results/illustrations/photograph.npz",
     output:
         **figure("gousseau2005/figure5"),
     log:
-        "results/logs/plot_photograph.log",
-    threads: 1
+        log("plot_photograph"),
     resources:
-        mem_mb=1000,
+        **needs(1, 500),
     params:
-        job=job("report.gousseau2005.plot_photograph"),
-    script:
-        RUN_JOB
+        call("gousseau2005.figures.plot_photograph"),
+
+
+use rule job as judge_gousseau2005 with:
+    input:
+        simulations="results/gousseau2005/simulations.csv",
+        photographs="results/gousseau2005/photographs.csv",
+        curves="results/gousseau2005/curves.csv",
+        flat_zones="results/gousseau2005/flat_zones.csv",
+    output:
+        table=CHAPTERS["gousseau2005"].claims,
+    log:
+        log("judge_gousseau2005"),
+    params:
+        call("gousseau2005.claims.judge_paper"),
+
+
+use rule job as vary_curves with:
+    input:
+        prepared="results/images/{image}.npz",
+    output:
+        rows="results/sensitivity/curves/{image}.json",
+    log:
+        log("vary_curves", "image"),
+    resources:
+        **needs(1.7 * len(GOUSSEAU.curve_sigmas), 500),
+    params:
+        call(
+            "gousseau2005.curves.vary_curves",
+            sigmas=GOUSSEAU.curve_sigmas,
+            seed=STUDY.seed,
+            variants=GOUSSEAU.protocol.variants(),
+        ),
+
+
+use rule job as vary_gousseau2005 with:
+    input:
+        energies=LEAF_ENERGIES,
+        prepared=prepared(STUDY.sources),
+        curves=expand("results/sensitivity/curves/{image}.json", image=STUDY.experiment_images),
+    output:
+        table=optional(EXPERIMENTS.sensitivity, CHAPTERS["gousseau2005"].sensitivity),
+    log:
+        log("vary_gousseau2005"),
+    resources:
+        **needs(5),
+    params:
+        call(
+            "gousseau2005.sensitivity.judge_variants",
+            sigmas=GOUSSEAU.simulation_sigmas,
+            variants=GOUSSEAU.protocol.variants(),
+        ),
+
+
+use rule job as note_gousseau2005 with:
+    output:
+        notes=CHAPTERS["gousseau2005"].notes,
+    log:
+        log("note_gousseau2005"),
+    params:
+        call("gousseau2005.notes.write_notes", protocol=GOUSSEAU.protocol),

@@ -1,59 +1,69 @@
-# From files to clean grey images, and their noise.
+# Downloads, and the grey images and noise of the papers' experiments.
+
+from leafwave.study.benchmark.datasets import DATASETS, PAPER_IMAGES
+
+
+def missing(names, pattern):
+    """What is already in data/ has no rule, so nothing can replace it."""
+    return "|".join(name for name in names if not Path(pattern.format(name)).exists()) or "(?!)"
+
+
+def is_pinned(source):
+    return not source.paper or source.clean.sha256 == PAPER_IMAGES[source.paper].sha256
 
 
 localrules:
     fetch_image,
+    fetch_dataset,
 
 
-rule fetch_image:
+use rule job as fetch_image with:
     output:
         file="data/{image}.png",
     log:
-        "results/logs/fetch_image/{image}.log",
-    # A file that is already there has no rule, so nothing can replace it.
+        log("fetch_image", "image"),
     wildcard_constraints:
-        image="|".join(STUDY.downloads) or "(?!)",
-    threads: 1
-    resources:
-        mem_mb=300,
+        image=missing(PAPER_IMAGES, "data/{}.png"),
     params:
-        job=job("study.download.fetch_image"),
-    script:
-        RUN_JOB
+        call("benchmark.download.fetch_image"),
 
 
-rule prepare_image:
-    """The file's hash is in `source`, so new bytes rerun this and a new mtime does not."""
+use rule job as fetch_dataset with:
+    output:
+        folder=directory("data/{dataset}"),
+    log:
+        log("fetch_dataset", "dataset"),
+    wildcard_constraints:
+        dataset=missing(DATASETS, "data/{}"),
+    params:
+        call("benchmark.download.fetch_dataset"),
+
+
+use rule job as prepare_image with:
     input:
-        lambda wildcards: [ancient(path) for path in STUDY.sources[wildcards.image].fetched],
+        lambda wildcards: fetched(STUDY.sources[wildcards.image]),
     output:
         prepared="results/images/{image}.npz",
     log:
-        "results/logs/prepare_image/{image}.log",
-    threads: 1
+        log("prepare_image", "image"),
     resources:
-        mem_mb=1000,
+        **needs(0.1, lambda wildcards: costs.reading_megabytes(STUDY.sources[wildcards.image])),
     params:
-        job=job("study.preparation.prepare_image"),
-        source=lambda wildcards: STUDY.sources[wildcards.image].as_params(),
-    script:
-        RUN_JOB
+        call(
+            "benchmark.preparation.prepare_image",
+            source=lambda wildcards: STUDY.sources[wildcards.image],
+            pinned=lambda wildcards: is_pinned(STUDY.sources[wildcards.image]),
+        ),
 
 
-rule draw_noise:
-    """One field of unit variance for each repeat. Every sigma and every method scales the same."""
+use rule job as draw_noise with:
     input:
         prepared="results/images/{image}.npz",
     output:
         noise="results/noise/{image}.npz",
     log:
-        "results/logs/draw_noise/{image}.log",
-    threads: 1
+        log("draw_noise", "image"),
     resources:
-        mem_mb=300,
+        **needs(0, lambda wildcards: (16 + 16 * STUDY.repeats) * megapixels(wildcards.image)),
     params:
-        job=job("study.preparation.draw_noise"),
-        repeats=STUDY.repeats,
-        seed=STUDY.seed,
-    script:
-        RUN_JOB
+        call("benchmark.copies.draw_noise", repeats=STUDY.repeats, seed=STUDY.seed),

@@ -1,73 +1,68 @@
 # The learned denoiser. Training and ablating it are opt-in, and need the `train` extra.
 
-from leafwave.study.sources import free_images
-from leafwave.study.staleness import PACKAGE, file_hash
+TRAINING = STUDY.config.leafnet
+NOISE_SAMPLE = TRAINING.noise_sample and checked(
+    STUDY.image_file, "leafnet.noise_sample", TRAINING.noise_sample
+)
+TRAINING_STEPS = TRAINING.fine_tune_steps if NOISE_SAMPLE else TRAINING.steps
+OWN_ABLATION = Path("results/leafnet/ablation.csv")
+ABLATION = OWN_ABLATION if OWN_ABLATION.exists() else PACKAGE / "denoisers/weights/ablation.csv"
 
-TRAINING = STUDY.leafnet
-NOISE_SAMPLES = [Path(TRAINING.noise_sample).expanduser()] if TRAINING.noise_sample else []
 
-
-rule train_leafnet:
-    """Train leafnet, or fine-tune it for `leafnet: noise_sample`. A stopped run resumes."""
-    input:
-        [ancient(path) for path in NOISE_SAMPLES],
+# Train leafnet, or fine-tune it for `leafnet: noise_sample`. A stopped run resumes.
+use rule job as train_leafnet with:
     output:
         model="results/leafnet/model.onnx",
         record="results/leafnet/recipe.json",
     log:
-        "results/logs/train_leafnet.log",
+        log("train_leafnet"),
     threads: 2
     resources:
-        mem_mb=2000,
+        **needs(0.16 * TRAINING_STEPS, 1500),
         runtime=120,
     params:
-        job=job("study.learning.train_leafnet"),
-        # Not an output, which Snakemake would delete when the job is stopped.
-        checkpoint=lambda wildcards, output: str(Path(output.model).with_name("checkpoint.pt")),
-        seed=TRAINING.seed,
-        steps=TRAINING.fine_tune_steps if TRAINING.noise_sample else TRAINING.steps,
-        images=TRAINING.images,
-        learning_rate=TRAINING.learning_rate,
-        noise_sample=lambda wildcards: str(NOISE_SAMPLES[0]) if NOISE_SAMPLES else None,
-        noise_sample_hash=lambda wildcards: [
-            file_hash(path) for path in NOISE_SAMPLES if path.is_file()
-        ],
-    script:
-        RUN_JOB
+        call(
+            "leafnet.training.train_leafnet",
+            # Not an output, which Snakemake would delete when the job is stopped.
+            checkpoint="results/leafnet/checkpoint.pt",
+            seed=TRAINING.seed,
+            steps=TRAINING_STEPS,
+            images=TRAINING.images,
+            learning_rate=TRAINING.learning_rate,
+            noise_sample=NOISE_SAMPLE or None,
+        ),
 
 
-rule ablate_leafnet:
-    """Measure again the table that ships with the weights."""
-    input:
-        photographs=list(free_images(Path(workflow.basedir) / "data/free").values()),
+# Measure again the table that ships with the weights.
+use rule job as ablate_leafnet with:
     output:
-        table="results/leafnet/ablation.csv",
+        table=str(OWN_ABLATION),
     log:
-        "results/logs/ablate_leafnet.log",
+        log("ablate_leafnet"),
     threads: 2
     resources:
-        mem_mb=2000,
+        **needs(1.2 * TRAINING.ablation_steps, 1500),
         runtime=60,
     params:
-        job=job("study.learning.ablate_leafnet"),
-        seed=TRAINING.seed,
-        steps=TRAINING.ablation_steps,
-    script:
-        RUN_JOB
+        call(
+            "leafnet.ablation.ablate_leafnet",
+            photographs=list(STUDY.free.values()),
+            seed=TRAINING.seed,
+            steps=TRAINING.ablation_steps,
+        ),
 
 
-rule plot_leafnet_ablation:
-    input:
-        table=PACKAGE / "denoisers/weights/ablation.csv",
+# The table comes as text. As an input, it would have the default run train networks to renew it.
+use rule job as plot_leafnet_ablation with:
     output:
-        **figure("beyond/leafnet_ablation"),
-        findings="results/beyond/leafnet_ablation.txt",
+        **figure(
+            "beyond/leafnet_ablation", findings=True, shown=EXPERIMENTS.beyond, folder="leafnet"
+        ),
     log:
-        "results/logs/plot_leafnet_ablation.log",
-    threads: 1
-    resources:
-        mem_mb=500,
+        log("plot_leafnet_ablation"),
     params:
-        job=job("report.leafnet.plot_leafnet_ablation"),
-    script:
-        RUN_JOB
+        call(
+            "leafnet.figures.plot_leafnet_ablation",
+            csv=ABLATION.read_text("utf-8"),
+            shipped=ABLATION != OWN_ABLATION,
+        ),

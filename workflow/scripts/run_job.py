@@ -1,3 +1,3 @@
-from leafwave.study.runner import run_job
+from leafwave.study.engine.runner import run_job
 
 run_job(snakemake)

@@ -13,9 +13,9 @@ import pywt
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
+from leafwave.leaves.cutoff import CUTOFF
+
 WAVELET = "db3"
-# The finest level and the coarsest octave used. Fitted: they give the paper's bias of +0.1.
-CUTOFF = (3, 3)
 # Far wider than 2..3, so that the bounds do not decide whether photographs fall in that range.
 ALPHA_BOUNDS = (0.0, 5.0)
 LOG_C_BOUNDS = (-25.0, 8.0)

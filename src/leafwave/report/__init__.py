@@ -1,1 +1,1 @@
-"""Figures, tables and pages, drawn from saved results. Nothing here denoises."""
+"""The style of figures, and the formats of tables, the page and the write-up."""

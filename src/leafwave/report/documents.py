@@ -4,14 +4,13 @@ import math
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from leafwave.study.store import load_table
 
-
-def claim_rows(claims: str) -> list[dict[str, Any]]:
+def claim_rows(claims: pd.DataFrame) -> list[dict[str, Any]]:
     """The claims, each with its figure and interval as text."""
-    rows = load_table(claims).fillna({"note": "", "cases": ""}).to_dict("records")
+    rows = claims.fillna({"note": "", "cases": ""}).to_dict("records")
     for row in rows:
         digits = 3 if "SSIM" in row["quantity"] or "median" in row["quantity"] else 2
         sign = "" if row["quantity"].startswith(("share", "largest")) else "+"
@@ -21,7 +20,7 @@ def claim_rows(claims: str) -> list[dict[str, Any]]:
     return rows
 
 
-def render(template: Path, **values: Any) -> str:
+def render(template: Path, **values: object) -> str:
     """HTML templates escape every value."""
     environment = Environment(
         loader=FileSystemLoader(template.parent),

@@ -1,140 +1,126 @@
-"""Tables 1 and 2 of Laparra et al. (2008). Users' names are escaped for each format."""
+"""Tables, as Markdown, as LaTeX and for the page. Users' names are escaped for each format."""
 
+import json
 import re
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
+from anyascii import anyascii
 
-from leafwave.report.labels import method_label
-from leafwave.study.published import printed_scores
-from leafwave.study.store import load_about, load_table, paper_names, save_table, save_text
-
-IMAGES_A_BLOCK = 3
-SCORES_CAPTION = (
-    "Mean ± standard deviation over repeats, with the paper's value in brackets. "
-    "RMSE is in grey levels of 255."
-)
-# Whether a method is free of an image model, is free of a noise model, and uses relations.
-PROPERTIES = {
-    "Hard thresholding (HT)": (False, False, False),
-    "Soft thresholding (ST)": (False, False, False),
-    "Bayesian, generalised Laplacian (BL)": (False, False, False),
-    "Bayesian, Gaussian (BG)": (False, False, False),
-    "Bayesian, scale mixture (GSM)": (False, False, True),
-    "SVM": (True, True, True),
-}
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
-_LATEX |= {"σ": r"$\sigma$", "[": "{[}", "*": "{*}"} | {char: f"\\{char}" for char in "&%$#_{}"}
+_LATEX |= {"σ": r"$\sigma$", "[": "{[}", "]": "{]}", "*": "{*}", '"': "''", "ß": r"\ss{}"}
+_LATEX |= {char: f"\\{char}" for char in "&%$#_{}"}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 
 
-class Block(NamedTuple):
-    """A table of plain text. With `groups`, each spans two columns after the first."""
+class Cell(NamedTuple):
+    text: str
+    bold: bool = False
+
+
+@dataclass
+class Table:
+    """Rows come in `sections`. Each of `groups` heads a number of columns.
+
+    A `long` table is for looking things up: the page folds it, and LaTeX leaves it out.
+    """
 
     title: str
-    groups: list[str]
+    note: str
     header: list[str]
-    rows: list[list[str]]
+    sections: list[list[list[Cell]]]
+    groups: list[tuple[str, int]] = field(default_factory=list)
+    long: bool = False
+
+
+def text_table(header: list[str], rows: Sequence[Sequence[str]], title: str = "") -> Table:
+    return Table(title, "", header, [[[Cell(text) for text in row] for row in rows]])
+
+
+def save_tables(tables: Sequence[Table], paths: Sequence[str], heading: str = "") -> None:
+    """In the format that each path's suffix names. JSON is for the page."""
+    for path in map(Path, paths):
+        if path.suffix == ".json":
+            text = json.dumps([asdict(table) for table in tables])
+        elif path.suffix == ".tex":
+            parts = [as_latex(table) for table in tables if not table.long]
+            text = "% Needs the booktabs and graphicx packages.\n" + "\n".join(parts)
+        else:
+            parts = [_as_markdown_section(table, "##" if heading else "#") for table in tables]
+            text = "\n".join([f"# {heading}\n"] * bool(heading) + parts)
+        path.write_text(text, encoding="utf-8")
 
 
 def escape_markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&$~#])", r"\\\1", text).replace("\n", " ")
+    return re.sub(r"([\\`*_\[\]<>|&$~#])", r"\\\1", re.sub(r"[\r\n]", " ", text))
 
 
 def escape_latex(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in text)
+    """In ASCII, so that any engine compiles it. Other scripts are transliterated."""
+
+    def escaped(char: str) -> str:
+        letter, *marks = list(unicodedata.normalize("NFD", char))
+        if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+            return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+        plain = char if char in _LATEX else anyascii(char) if char.isprintable() else " "
+        return "".join(_LATEX.get(part, part) for part in plain)
+
+    return "".join(map(escaped, unicodedata.normalize("NFC", text)))
 
 
-def properties_block() -> Block:
-    header = ["Method", "Needs no image model", "Needs no noise model", "Uses signal relations"]
-    rows = [[name, *("yes" if p else "no" for p in flags)] for name, flags in PROPERTIES.items()]
-    return Block("", [], header, rows)
-
-
-def tabulate_properties(markdown: str) -> None:
-    heading = "# Table 1. Properties of the methods, as the paper classifies them\n\n"
-    save_text(markdown, heading + as_markdown(properties_block()))
-
-
-def tabulate_scores(metrics: str, prepared: list[str], csv: str, markdown: str, latex: str) -> None:
-    groups = load_table(metrics).groupby(["image", "method", "sigma"], sort=False)
-    scores = groups[["ssim", "rmse"]].mean().join(groups[["ssim", "rmse"]].std().add_suffix("_std"))
-    names = paper_names(prepared)
-    printed = [printed_scores(names.get(image), *rest) for image, *rest in scores.index]
-    scores[["paper_ssim", "paper_rmse"]] = printed
-    scores = scores.assign(psnr=groups["psnr"].mean(), repeats=groups.size()).reset_index()
-    save_table(csv, scores)
-
-    blocks = list(score_blocks(scores))
-    described = [f"{about['name']}: {about['description']}." for about in map(load_about, prepared)]
-    parts = ["# Table 2. Similarity and error of the estimates\n", SCORES_CAPTION + "\n"]
-    parts += [f"## {block.title}\n\n{as_markdown(block)}" for block in blocks]
-    parts += ["## Images\n", *(f"- {escape_markdown(line)}" for line in described), ""]
-    save_text(markdown, "\n".join(parts))
-    save_text(
-        latex,
-        "% Needs the booktabs and graphicx packages.\n"
-        + "\n".join(_as_latex(b, described) for b in blocks),
-    )
-
-
-def score_blocks(scores: pd.DataFrame) -> Iterator[Block]:
-    """Table 2, as one block for each noise level and each few images."""
-    images, methods = list(scores["image"].unique()), list(scores["method"].unique())
-    cells = {
-        (row.image, row.method, row.sigma): [
-            _cell(row.ssim, row.ssim_std, row.paper_ssim, 3),
-            _cell(row.rmse, row.rmse_std, row.paper_rmse, 2),
-        ]
-        for row in scores.itertuples()
-    }
-    for sigma in sorted(scores["sigma"].unique(), reverse=True):
-        for start in range(0, len(images), IMAGES_A_BLOCK):
-            names = images[start : start + IMAGES_A_BLOCK]
-            rows = [
-                [method_label(method), *(c for name in names for c in cells[name, method, sigma])]
-                for method in methods
-            ]
-            title = f"Variance {sigma**2:.4g} (σ = {sigma:g})"
-            yield Block(title, names, ["Method", *["SSIM", "RMSE"] * len(names)], rows)
-
-
-def _cell(mean: float, spread: float, printed: float, digits: int) -> str:
-    text = f"{mean:.{digits}f}" + (f" ± {spread:.{digits}f}" if pd.notna(spread) else "")
-    return text + (f" ({printed:.2f})" if pd.notna(printed) else "")
-
-
-def as_markdown(block: Block) -> str:
-    prefixes = ["", *(f"{group} " for group in block.groups for _ in range(2))]
-    header = (
-        [p + h for p, h in zip(prefixes, block.header, strict=True)]
-        if block.groups
-        else block.header
-    )
-    lines = [
-        _line(row, escape_markdown, " | ") for row in [header, ["---"] * len(header), *block.rows]
+def as_markdown(table: Table) -> str:
+    prefixes = [group for group, span in table.groups for _ in range(span)]
+    header = [
+        f"{group} {name}".strip()
+        for name, group in zip(table.header, prefixes or [""] * len(table.header), strict=True)
     ]
-    return "".join(f"| {line} |\n" for line in lines)
+    lines = [list(map(escape_markdown, header)), ["---"] * len(header)]
+    lines += [
+        [f"**{escape_markdown(text)}**" if bold else escape_markdown(text) for text, bold in row]
+        for rows in table.sections
+        for row in rows
+    ]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def _as_latex(block: Block, described: list[str]) -> str:
-    notes = [line for line in described if line.startswith(tuple(f"{g}: " for g in block.groups))]
-    groups = "".join(rf" & \multicolumn{{2}}{{c}}{{{escape_latex(g)}}}" for g in block.groups)
-    header, *rows = (
-        _line(row, escape_latex, " & ") + r" \\" for row in [block.header, *block.rows]
-    )
+def _as_markdown_section(table: Table, mark: str) -> str:
+    parts = [f"{mark} {escape_markdown(table.title)}\n"] * bool(table.title)
+    parts += [as_markdown(table)] + [f"{escape_markdown(table.note)}\n"] * bool(table.note)
+    return "\n".join(parts)
+
+
+def as_latex(table: Table) -> str:
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    def cell(text: str, bold: bool) -> str:
+        return rf"\textbf{{{escape_latex(text)}}}" if bold else escape_latex(text)
+
+    head = []
+    if table.groups:
+        spans = [rf"\multicolumn{{{n}}}{{c}}{{{escape_latex(name)}}}" for name, n in table.groups]
+        rules, end = "", 0
+        for name, span in table.groups:
+            end += span
+            rules += rf"\cmidrule(lr){{{end - span + 1}-{end}}}" if name else ""
+        head = [line(spans), rules]
     lines = [
         r"\begin{table}",
-        rf"\caption{{{escape_latex(' '.join([f'{block.title}.', SCORES_CAPTION, *notes]))}}}",
-        rf"\resizebox{{{len(block.groups) / IMAGES_A_BLOCK:.2f}\linewidth}}{{!}}{{%",
-        rf"\begin{{tabular}}{{{'l' * len(block.header)}}}",
-        *(r"\toprule", groups + r" \\", header, r"\midrule", *rows, r"\bottomrule"),
-        r"\end{tabular}}",
-        r"\end{table}",
+        r"\centering",
+        rf"\caption{{{escape_latex(f'{table.title}. {table.note}'.strip())}}}",
+        r"\smallskip",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{'l' * len(table.header)}}}",
+        *(r"\toprule", *head, line([escape_latex(name) for name in table.header])),
+        *(
+            text
+            for rows in table.sections
+            for text in (r"\midrule", *(line([cell(*entry) for entry in row]) for row in rows))
+        ),
+        *(r"\bottomrule", r"\end{tabular}}", r"\end{table}"),
     ]
     return "\n".join(lines) + "\n"
-
-
-def _line(cells: list[str], escape: Callable[[str], str], separator: str) -> str:
-    return separator.join(map(escape, cells))

@@ -7,7 +7,9 @@ import numpy as np
 from leafwave.denoisers.wiener import wiener_pass
 from leafwave.metrics import psnr, rmse
 from leafwave.noise import Noise
-from leafwave.study.store import Row, load_noisy, save_rows
+from leafwave.study.benchmark.copies import load_copies
+from leafwave.study.benchmark.entries import Options
+from leafwave.study.engine.store import Row, save_json
 from leafwave.svr.search import Search
 from leafwave.svr.selection import Divergence, stein_risk, variance_mismatch, with_noise_overlap
 
@@ -16,13 +18,13 @@ SELECTIONS = {"kld": "kld", "variance": "mismatch", "sure": "risk", "oracle": "r
 NO_KERNEL = 0.01
 
 
-def ablate_svm(noise: str, sigma: float, rows: str, options: Row) -> None:
-    copies = load_noisy(noise, sigma)
-    found = ablation(copies["clean"], copies["noisy"][0], sigma, options)
-    save_rows(rows, [copies["about"] | row for row in found])
+def ablate_svm(noise: str, sigma: float, rows: str, options: Options) -> None:
+    copies = load_copies(noise, sigma)
+    found = ablation(copies.clean, copies.noisy(), sigma, options)
+    save_json(rows, [{"image": copies.name, "sigma": sigma, **row} for row in found])
 
 
-def ablation(clean: np.ndarray, noisy: np.ndarray, sigma: float, options: Row) -> list[Row]:
+def ablation(clean: np.ndarray, noisy: np.ndarray, sigma: float, options: Options) -> list[Row]:
     """A row for each kernel and grid point, then one with a `selection` for each choice.
 
     The oriented kernel is searched at the grid's widths from 1, and at its largest C.
@@ -38,21 +40,21 @@ def ablation(clean: np.ndarray, noisy: np.ndarray, sigma: float, options: Row) -
     }
     noise = Noise(sigma)
     divergence = Divergence(noise, options["pair_reach"])
-    rows = []
+    rows: list[Row] = []
     for kernel, search in searches.items():
-        best: dict[str, tuple[Row, np.ndarray]] = {}
+        best: dict[str, tuple[dict[str, float], np.ndarray]] = {}
         candidates = with_noise_overlap(partial(search.removed_noise, noise=noise), noisy, noise)
         for point, removed, overlap in candidates:
             estimate = noisy - removed
-            row = {"kernel": kernel, **point._asdict(), "kld": divergence(removed)}
+            row = {**point._asdict(), "kld": divergence(removed)}
             row |= {"mismatch": variance_mismatch(removed, noise)}
             row |= {"risk": stein_risk(removed, overlap, noise), "rmse": rmse(clean, estimate)}
-            rows.append(row)
+            rows.append({"kernel": kernel, **row})
             for selection, column in SELECTIONS.items():
                 if selection not in best or row[column] <= best[selection][0][column]:
                     best[selection] = row, estimate
         for selection, (row, estimate) in best.items():
             refined = wiener_pass(noisy, estimate, noise)
-            quality = {"psnr": psnr(clean, estimate), "wiener_psnr": psnr(clean, refined)}
-            rows.append(row | {"selection": selection} | quality)
+            quality = {"psnr": psnr(clean, estimate, 255), "wiener_psnr": psnr(clean, refined, 255)}
+            rows.append({"kernel": kernel, **row, "selection": selection, **quality})
     return rows

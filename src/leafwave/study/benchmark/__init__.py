@@ -1,0 +1,1 @@
+"""Any methods on any images: reading them, trials, scores and tables."""

@@ -1,0 +1,1 @@
+"""From config.yaml to the study that it asks for."""

@@ -1,0 +1,1 @@
+"""How jobs are called, what they depend on, and how their files are kept."""

@@ -1,0 +1,1 @@
+"""Gousseau and Roueff (2005): the scaling dead leaves prior."""

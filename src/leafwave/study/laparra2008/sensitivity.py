@@ -1,0 +1,27 @@
+"""The paper's claims under each variant of the protocol, at one repeat and one noise level."""
+
+import pandas as pd
+
+from leafwave.study.engine.store import load_rows, save_table
+from leafwave.study.laparra2008.claims import CLAIMS, PAPER, Evidence
+from leafwave.study.verdicts.judging import judge
+from leafwave.study.verdicts.sensitivity import moved_verdicts
+
+
+def judge_variants(
+    trials: list[str],
+    varied: list[str],
+    table: str,
+    methods: list[str],
+    paper_names: dict[str, str],
+) -> None:
+    configured = load_rows(trials)
+    if methods:
+        configured = configured[configured["method"].isin(methods) & (configured["repeat"] == 0)]
+    metrics = {"As configured": configured}
+    for label, rows in load_rows(varied).groupby("variant", sort=False) if varied else []:
+        metrics[label] = pd.concat([rows, configured]).drop_duplicates(["image", "method"])
+    judged = {
+        label: judge(PAPER, CLAIMS, Evidence(rows, paper_names)) for label, rows in metrics.items()
+    }
+    save_table(table, moved_verdicts(judged))

@@ -1,0 +1,1 @@
+"""How evidence becomes a verdict, for any paper's claims."""
