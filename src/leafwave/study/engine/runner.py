@@ -1,8 +1,10 @@
 """Calls the function that a rule names, with the rule's files and settings as its arguments."""
 
+import gc
 import inspect
 import logging
 import os
+import resource
 import shutil
 import sys
 import threading
@@ -21,6 +23,8 @@ _WATCH_SECONDS = 1
 
 
 def run_job(snakemake: Any) -> None:
+    # Most of a short job is importing, and collecting what that made: as it goes, and at exit.
+    gc.set_threshold(50_000)
     _end_if_superseded()
     threading.Thread(target=_watch, daemon=True).start()
     logging.basicConfig(filename=snakemake.log[0], filemode="w", format="%(asctime)s %(message)s")
@@ -45,7 +49,11 @@ def run_job(snakemake: Any) -> None:
     except Exception:
         logger.exception("failed")
         raise
-    logger.info("done in %.1f CPU seconds", time.process_time())
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+    logger.info("done in %.1f CPU seconds, with at most %.0f MB", time.process_time(), peak)
+    gc.freeze()
 
 
 def _call(snakemake: Any, drafts: dict[str, str]) -> None:
