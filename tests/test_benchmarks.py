@@ -257,6 +257,19 @@ def test_a_download_gives_the_images_that_were_planned(served, benchmark):
     assert repr(benchmark(images="cc15").sources) == repr(planned)
 
 
+def test_the_workflow_downloads_a_set_once(served, tmp_path):
+    project = Project(
+        tmp_path / "study", benchmarks=[{"name": "b", "images": "cc15"}], methods="soft"
+    )
+    project.use_own_source()
+    lines = ["\t".join(row) for row in [Pinned._fields, *download.pinned_files("cc15")]]
+    (project.folder / "src/leafwave/study/benchmark/datasets.tsv").write_text("\n".join(lines))
+    scores = "results/benchmarks/b/scores.csv"
+    assert "fetch_dataset" in project.run(scores)
+    assert pd.read_csv(project.folder / scores)["rmse"].tolist() == [1, 1]
+    assert not project.pending(scores)
+
+
 def test_a_failed_download_leaves_no_set_and_resumes(served, benchmark):
     last = served / "b_noisy.PNG"
     good = last.read_bytes()

@@ -111,8 +111,8 @@ def as_latex(table: Table) -> str:
     lines = [
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{escape_latex(f'{table.title}. {table.note}'.strip())}}}",
-        r"\smallskip",
+        rf"\caption{{{escape_latex(table.title)}}}",
+        r"\smallskip\setlength{\tabcolsep}{4pt}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{'l' * len(table.header)}}}",
         *(r"\toprule", *head, line([escape_latex(name) for name in table.header])),
@@ -121,6 +121,8 @@ def as_latex(table: Table) -> str:
             for rows in table.sections
             for text in (r"\midrule", *(line([cell(*entry) for entry in row]) for row in rows))
         ),
-        *(r"\bottomrule", r"\end{tabular}}", r"\end{table}"),
+        *(r"\bottomrule", r"\end{tabular}}", r"\par\smallskip"),
+        rf"\parbox{{\linewidth}}{{\footnotesize\raggedright {escape_latex(table.note)}}}",
+        r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
