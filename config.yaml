@@ -58,7 +58,7 @@ gousseau2005:
   levels: 4 # fitted
   oracle_alpha: [2, 3.5] # fitted: the oracle searches Figure 2's box
   oracle_C: [0.05, 1.55]
-  photograph: retina # Figure 5
+  photograph: camera # Figure 5
 
 laparra2008:
   wavelet: sym8 # fitted: of HT, ST, BG and BL
@@ -76,5 +76,7 @@ experiments:
   sensitivity: true
   beyond: true
   sigma: 20
+  # Claims are also judged on the free images: all of them, or those listed here.
+  # free_images: [camera, coffee]
   # Kinds, or the path of a measured noise image.
   noises: [uniform, laplacian, correlated, striped, poisson-gaussian]

@@ -210,6 +210,36 @@ def test_declared_memory_follows_the_image(tmp_path):
         assert small <= 1010 and big > small + 2 * 8 * 24
 
 
+THIRD_PAPER = """
+CHAPTERS["third"] = Chapter("Third", claims="results/third/claims.csv")
+
+use rule job as judge_third with:
+    output: table=CHAPTERS["third"].claims, **figure("third/figure1")
+    log: log("judge_third")
+    params: call("third.claims.judge", depth=STUDY.config.third.depth)
+"""
+
+
+def test_a_third_paper_is_one_folder_one_rule_file_and_one_include(tmp_path):
+    project = new_project(tmp_path, third={"depth": 2})
+    project.use_own_source()
+    folder, rules = tmp_path / "src/leafwave/study/third", tmp_path / "workflow/rules"
+    (folder / "captions").mkdir(parents=True)
+    (folder / "captions/figure1.rst").write_text("Figure 1.")
+    schema = "from leafwave.study.config.schema import Section"
+    (folder / "settings.py").write_text(f"{schema}\nclass Settings(Section):\n depth: int = 1")
+    (folder / "claims.py").write_text("def judge(table, figure): pass")
+    (rules / "third.smk").write_text(THIRD_PAPER)
+    last = 'include: "verdicts.smk"'
+    study = (rules / "study.smk").read_text().replace(last, f'include: "third.smk"\n{last}')
+    (rules / "study.smk").write_text(study)
+    plan = project.run("-n")
+    assert re.search(r"rule judge_claims:\n.*results/third/claims.csv", plan)
+    assert re.search(r"rule build_page:\n.*results/third/figure1.png", plan)
+    # A setting that the function does not take is an error, and is not dropped.
+    assert "argument 'depth'" in project.run("judge_third", succeeds=False)
+
+
 def test_two_runs_cannot_share_a_folder(tmp_path):
     project = new_project(tmp_path)
     with FileLock(tmp_path / ".snakemake/leafwave.lock"):

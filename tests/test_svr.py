@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.spatial.distance import cdist
 from sklearn.svm import SVR
 
 from benchmarks.exact_svr import exact_fit, rbf_matrix
@@ -16,7 +17,7 @@ from leafwave.svr.descent import descend
 from leafwave.svr.grid import PENALTIES, TAUS, WIDTHS, Point
 from leafwave.svr.search import Search, to_patches
 from leafwave.svr.selection import Divergence, stein_risk, with_noise_overlap
-from leafwave.svr.solver import oriented_kernel, rbf_kernel, residuals
+from leafwave.svr.solver import laplacian_kernel, oriented_kernel, rbf_kernel, residuals
 from leafwave.transforms.steerable import spectrum_of, steerable_pyramid
 
 BAND_NOISE = 7.85
@@ -76,6 +77,16 @@ def test_oriented_kernel_agrees_with_an_exact_solve(patches):
     matrix = np.exp(-((rows + columns) ** 2 / 0.5**2 + (rows - columns) ** 2 / 2.0**2) / 4)
     left = residuals(patches, oriented_kernel(2, np.pi / 4), np.array([[8.0]]), np.array([100.0]))
     assert rmse(exact_fit(patches[1], matrix, 8, 100), patches[1] - left[0, 0, 1]) < 0.05
+
+
+def test_the_authors_later_kernel_agrees_with_its_matrix_form(patches):
+    positions = np.indices((16, 16)).reshape(2, -1).T
+    # Rows are the directions along and across the edges that a band tuned to 30 degrees sees.
+    turn = np.array([[np.sqrt(3), -1], [1, np.sqrt(3)]]) / 2
+    metric = turn.T @ np.linalg.inv(np.diag([4.8, 2.4])) @ turn
+    matrix = np.exp(-cdist(positions, positions, "mahalanobis", VI=metric))
+    left = residuals(patches, laplacian_kernel(4.8, np.pi / 6), np.array([[8.0]]), np.array([99.0]))
+    assert rmse(exact_fit(patches[1], matrix, 8, 99), patches[1] - left[0, 0, 1]) < 0.05
 
 
 @pytest.mark.parametrize(("width", "C"), [(0.5, 10), (1, 1000), (2, 100), (3.5, 1000)])

@@ -44,7 +44,11 @@ def project(tmp_path_factory):
         images=[*project.config["images"], "my photos"],
         methods=[mine, "svm", "hard", "soft", "bayes-gauss", "bayes-laplace", "gsm", "leafnet"],
         benchmarks=[{"name": "=写真", "images": ["my photos"], "methods": ["my median", "soft"]}],
-        experiments={"images": ["camera"], "noises": ["dark frame.npy", "poisson-gaussian"]},
+        experiments={
+            "free_images": ["brick"],
+            "images": ["camera"],
+            "noises": ["dark frame.npy", "poisson-gaussian"],
+        },
     )
     project.output = project.run()
     return project
@@ -53,6 +57,7 @@ def project(tmp_path_factory):
 def test_every_result_is_there_and_a_second_run_does_nothing(project):
     figures = [f"gousseau2005/figure{n}" for n in range(1, 6)]
     figures += [f"laparra2008/figure{n}" for n in range(1, 4)]
+    figures += ["gousseau2005/steadiness", "gousseau2005/regularity", "laparra2008/information"]
     beyond = "bias marginals svm_ablation other_noise quality_time leafnet_ablation"
     for stem in [*figures, "sensitivity/panel", *(f"beyond/{name}" for name in beyond.split())]:
         assert np.asarray(Image.open(project.results / f"{stem}.png")).std() > 10
@@ -97,11 +102,15 @@ def test_the_tables_compile(project, tmp_path):
     compile_latex("".join(file.read_text("ascii") for file in files), tmp_path)
 
 
-def test_claims_outside_the_config_are_not_tested(project):
-    verdicts = pd.read_csv(project.results / "claims.csv").set_index("id")["verdict"]
-    untested = verdicts == "not tested under this config"
-    assert untested[["bias", "table2-svm", "svm-near-gsm-100"]].all()
-    assert not untested[["sdl-beats-hard", "svm-near-gsm-400", "kld-picks-best"]].any()
+def test_claims_are_judged_on_the_configured_and_free_images_and_not_as_the_papers(project):
+    claims = pd.read_csv(project.results / "claims.csv")
+    assert list(claims)[-2:] == ["scope", "fitted"] and claims["fitted"].dtype == bool
+    paper, other = (rows.set_index("id") for _, rows in claims.groupby("scope", sort=False))
+    assert claims["scope"].tolist() == ["paper"] * len(paper) + ["other images"] * len(other)
+    assert paper["ours"].isna().all() and not other["fitted"].any()
+    for claim in ["sdl-beats-hard", "flat-zones", "svm-near-gsm-400", "kld-picks-best", "small-c"]:
+        assert other.loc[claim, "cases"].endswith(" of 4")
+        assert other.loc[claim, "low"] < other.loc[claim, "ours"] < other.loc[claim, "high"]
 
 
 def test_lena_is_never_pictured(project):

@@ -34,6 +34,8 @@ def estimate_scaling(
 ) -> Scaling:
     """The scaling dead leaves parameters `.alpha` and `.C` of one grey or RGB image.
 
+    `.smoothness(p)` is the Besov smoothness in L^p that alpha stands for.
+
     sigma: the noise's standard deviation in each channel. By default it is estimated.
     method: "paper" is eq. 5 of Gousseau and Roueff (2005). "calibrated" removes its bias on dead
         leaves images, and gives a 90% `.interval`.

@@ -11,10 +11,10 @@ gousseau2005:
   size: 128
   simulation_sigmas: [0, 20]
   curve_sigmas: [10, 20]
-  photograph: chelsea
 laparra2008:
   taus: [1.0, 1.4, 2.0]
   widths: [0.01, 1, 2]
-  C: [1000]
+  C: [10, 1000]
 experiments:
+  free_images: [chelsea, coffee]
   noises: [striped, poisson-gaussian]

@@ -7,18 +7,15 @@ ON_REQUEST = {"bm3d"} if "svm" in METHOD_NAMES else {"bm3d", "svm", "svm-wiener"
 TIMED = [name for name in CATALOG if name not in ON_REQUEST] + METHOD_NAMES
 
 
-def under_protocol(name):
-    return LAPARRA.protocol(builtin(name))
-
-
-def search_seconds(wildcards):
-    return costs.trial_seconds(under_protocol("svm"), 1e6 * megapixels(wildcards.image))
+def quick_svm(wildcards):
+    """No claim rests on the other noises, so they do without the exhaustive search."""
+    return under_protocol("svm").with_options({"exhaustive": False})
 
 
 def ablation_megabytes(wildcards):
     """Two untiled searches at once, each with a spectrum for every tau and C."""
     points = len(LAPARRA.taus) * len(LAPARRA.C)
-    return 200 + (600 + 80 * points) * megapixels(wildcards.image)
+    return 200 + (500 + 32 * points) * megapixels(wildcards.image)
 
 
 use rule job as ablate_svm with:
@@ -69,7 +66,9 @@ use rule job as try_noise with:
         log("try_noise", "noise", "image"),
     resources:
         **needs(
-            search_seconds,
+            lambda wildcards: costs.trial_seconds(
+                quick_svm(wildcards), 1e6 * megapixels(wildcards.image)
+            ),
             lambda wildcards: costs.trial_megabytes(1e6 * megapixels(wildcards.image), kept=40),
         ),
     params:
@@ -80,7 +79,7 @@ use rule job as try_noise with:
             sigma=EXPERIMENTS.sigma,
             seed=STUDY.seed,
             gsm=lambda _: under_protocol("gsm"),
-            svm=lambda _: under_protocol("svm"),
+            svm=quick_svm,
         ),
 
 

@@ -23,9 +23,13 @@ OWN_METHODS = {
 }
 
 
+def under_protocol(name):
+    return LAPARRA.protocol(builtin(name))
+
+
 @cache
 def family_methods(family):
-    return [LAPARRA.protocol(builtin(name)) for name in FAMILIES[family]]
+    return [under_protocol(name) for name in FAMILIES[family]]
 
 
 def trial_files(images, sigmas, names):

@@ -10,14 +10,19 @@ GOUSSEAU = STUDY.config.gousseau2005
 PHOTOGRAPH = checked(STUDY.pictured_image, "gousseau2005.photograph", GOUSSEAU.photograph)
 LEAF_ENERGIES = [f"results/simulations/alpha{number_label(a)}.npz" for a in GOUSSEAU.alphas]
 LEAF_MEGAPIXELS = GOUSSEAU.size**2 / 1e6
-# The paper draws its contrast for Lena.
-CONTRAST_IMAGE = next(
-    (key for key in STUDY.images if STUDY.sources[key].paper == "lena"), STUDY.experiment_images[0]
-)
+# The one image of this paper that we have.
+LENA = [key for key in STUDY.images if STUDY.sources[key].paper == "lena"]
+LENA_NAMES = [STUDY.sources[key].name for key in LENA]
+VARIED_IMAGES = LENA or STUDY.experiment_images
 FURTHER_SIGMAS = [number_label(s) for s in STUDY.sigmas if s not in GOUSSEAU.curve_sigmas]
+SWEEPS = expand(
+    "results/sweeps/{image}/{sigma}.json", image=STUDY.images, sigma=["curve", *FURTHER_SIGMAS]
+)
 
 
 def swept_sigmas(wildcards):
+    if wildcards.sigma == "once":
+        return sorted({*GOUSSEAU.curve_sigmas, *STUDY.sigmas})
     return GOUSSEAU.curve_sigmas if wildcards.sigma == "curve" else [float(wildcards.sigma)]
 
 
@@ -56,7 +61,7 @@ use rule job as estimate_hyperparameters with:
 
 use rule job as survey_photographs with:
     input:
-        prepared=prepared(STUDY.sources),
+        prepared=prepared(STUDY.judged),
     output:
         table="results/gousseau2005/photographs.csv",
     log:
@@ -65,7 +70,8 @@ use rule job as survey_photographs with:
         call("gousseau2005.photographs.survey_photographs", cutoff=GOUSSEAU.cutoff),
 
 
-# One job for all of `curve_sigmas`, named curve, and one for each further sigma.
+# One job for all of `curve_sigmas`, named curve, and one for each further sigma. A free
+# image that the config does not list has one job for them all, named once, with one repeat.
 use rule job as sweep_oracles with:
     input:
         prepared="results/images/{image}.npz",
@@ -79,7 +85,7 @@ use rule job as sweep_oracles with:
         call(
             "gousseau2005.curves.sweep_oracles",
             sigmas=swept_sigmas,
-            repeats=STUDY.repeats,
+            repeats=lambda wildcards: 1 if wildcards.sigma == "once" else STUDY.repeats,
             seed=STUDY.seed,
             protocol=GOUSSEAU.protocol,
         ),
@@ -87,15 +93,22 @@ use rule job as sweep_oracles with:
 
 use rule job as collect_curves with:
     input:
-        parts=expand(
-            "results/sweeps/{image}/{sigma}.json",
-            image=STUDY.images,
-            sigma=["curve", *FURTHER_SIGMAS],
-        ),
+        parts=SWEEPS,
     output:
         table="results/gousseau2005/curves.csv",
     log:
         log("collect_curves"),
+    params:
+        call("benchmark.scores.collect_rows"),
+
+
+use rule job as collect_all_curves with:
+    input:
+        parts=SWEEPS + expand("results/sweeps/{image}/once.json", image=STUDY.unlisted),
+    output:
+        table="results/gousseau2005/all_curves.csv",
+    log:
+        log("collect_all_curves"),
     params:
         call("benchmark.scores.collect_rows"),
 
@@ -111,7 +124,7 @@ use rule job as draw_examples with:
 
 use rule job as trace_contrast with:
     input:
-        prepared=f"results/images/{CONTRAST_IMAGE}.npz",
+        prepared=f"results/images/{VARIED_IMAGES[0]}.npz",
     output:
         trace="results/illustrations/contrast.npz",
     log:
@@ -125,18 +138,83 @@ use rule job as denoise_photograph with:
         fetched(PHOTOGRAPH),
     output:
         views="results/illustrations/photograph.npz",
-        table="results/gousseau2005/flat_zones.csv",
     log:
         log("denoise_photograph"),
     resources:
-        **needs(2 * STUDY.repeats, lambda _: 500 + costs.reading_megabytes(PHOTOGRAPH)),
+        **needs(2, lambda _: 500 + costs.reading_megabytes(PHOTOGRAPH)),
     params:
         call(
-            "gousseau2005.photographs.denoise_photograph",
+            "gousseau2005.flat_zones.denoise_photograph",
             source=PHOTOGRAPH,
-            repeats=STUDY.repeats,
             seed=STUDY.seed,
             protocol=GOUSSEAU.protocol,
+        ),
+
+
+use rule job as score_flat_zones with:
+    input:
+        prepared="results/images/{image}.npz",
+    output:
+        rows="results/experiments/flat_zones/{image}.json",
+    log:
+        log("score_flat_zones", "image"),
+    resources:
+        **needs(1, 200),
+    params:
+        call(
+            "gousseau2005.flat_zones.score_flat_zones", seed=STUDY.seed, protocol=GOUSSEAU.protocol
+        ),
+
+
+use rule job as collect_flat_zones with:
+    input:
+        parts=expand("results/experiments/flat_zones/{image}.json", image=STUDY.judged),
+    output:
+        table="results/gousseau2005/flat_zones.csv",
+    log:
+        log("collect_flat_zones"),
+    params:
+        call("engine.store.gather_rows"),
+
+
+use rule job as measure_steadiness with:
+    input:
+        prepared="results/images/{image}.npz",
+    output:
+        rows="results/experiments/steadiness/{image}.json",
+    log:
+        log("measure_steadiness", "image"),
+    params:
+        call("gousseau2005.steadiness.measure_steadiness", seed=STUDY.seed, cutoff=GOUSSEAU.cutoff),
+
+
+use rule job as collect_steadiness with:
+    input:
+        parts=expand("results/experiments/steadiness/{image}.json", image=STUDY.judged),
+    output:
+        table="results/gousseau2005/steadiness.csv",
+    log:
+        log("collect_steadiness"),
+    params:
+        call("engine.store.gather_rows"),
+
+
+use rule job as compare_regularity with:
+    input:
+        prepared=prepared(STUDY.judged),
+    output:
+        table="results/gousseau2005/regularity.csv",
+    log:
+        log("compare_regularity"),
+    resources:
+        **needs(5),
+    params:
+        call(
+            "gousseau2005.regularity.compare_regularity",
+            simulations=min(GOUSSEAU.simulations, 8),
+            side=min(GOUSSEAU.size, 512),
+            seed=STUDY.seed,
+            cutoff=GOUSSEAU.cutoff,
         ),
 
 
@@ -199,18 +277,41 @@ use rule job as plot_photograph with:
         call("gousseau2005.figures.plot_photograph"),
 
 
+use rule job as plot_steadiness with:
+    input:
+        table="results/gousseau2005/steadiness.csv",
+    output:
+        **figure("gousseau2005/steadiness", findings=True),
+    log:
+        log("plot_steadiness"),
+    params:
+        call("gousseau2005.remark_figures.plot_steadiness"),
+
+
+use rule job as plot_regularity with:
+    input:
+        table="results/gousseau2005/regularity.csv",
+    output:
+        **figure("gousseau2005/regularity", findings=True),
+    log:
+        log("plot_regularity"),
+    params:
+        call("gousseau2005.remark_figures.plot_regularity"),
+
+
 use rule job as judge_gousseau2005 with:
     input:
         simulations="results/gousseau2005/simulations.csv",
         photographs="results/gousseau2005/photographs.csv",
-        curves="results/gousseau2005/curves.csv",
+        curves="results/gousseau2005/all_curves.csv",
         flat_zones="results/gousseau2005/flat_zones.csv",
+        steadiness="results/gousseau2005/steadiness.csv",
     output:
         table=CHAPTERS["gousseau2005"].claims,
     log:
         log("judge_gousseau2005"),
     params:
-        call("gousseau2005.claims.judge_paper"),
+        call("gousseau2005.claims.judge_paper", papers_images=LENA_NAMES),
 
 
 use rule job as vary_curves with:
@@ -234,8 +335,8 @@ use rule job as vary_curves with:
 use rule job as vary_gousseau2005 with:
     input:
         energies=LEAF_ENERGIES,
-        prepared=prepared(STUDY.sources),
-        curves=expand("results/sensitivity/curves/{image}.json", image=STUDY.experiment_images),
+        prepared=prepared(STUDY.judged),
+        curves=expand("results/sensitivity/curves/{image}.json", image=VARIED_IMAGES),
     output:
         table=optional(EXPERIMENTS.sensitivity, CHAPTERS["gousseau2005"].sensitivity),
     log:
@@ -247,6 +348,7 @@ use rule job as vary_gousseau2005 with:
             "gousseau2005.sensitivity.judge_variants",
             sigmas=GOUSSEAU.simulation_sigmas,
             variants=GOUSSEAU.protocol.variants(),
+            papers_images=LENA_NAMES,
         ),
 
 

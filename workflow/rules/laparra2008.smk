@@ -1,7 +1,9 @@
 # Laparra et al. (2008): support vector regression in a steerable pyramid. Table 2's trials are in
 # denoising.smk.
 
-from leafwave.study.laparra2008.published import PAPER_METHODS
+from leafwave.study.benchmark.datasets import SET12_HOUSE
+from leafwave.study.config.sources import stored_copy
+from leafwave.study.laparra2008.published import PAPER_METHODS, VARIANCES
 from leafwave.study.laparra2008.variants import VARIANTS
 
 CHAPTERS["laparra2008"] = Chapter(
@@ -28,8 +30,37 @@ VARIED_TRIALS = [
 
 
 def varied_methods(wildcards):
-    changes = VARIANTS[wildcards.variant].options
-    return [m.with_options(changes) for m in family_methods(wildcards.family) if m.name in COMPARED]
+    methods = [method for method in family_methods(wildcards.family) if method.name in COMPARED]
+    return [VARIANTS[wildcards.variant].applied_to(method) for method in methods]
+
+
+# The SVM is slow, so the free images get one of the paper's noise levels, and any that is new.
+MAIN_SIGMA = min(STUDY.sigmas, key=lambda sigma: abs(sigma - EXPERIMENTS.sigma))
+NEW_SIGMAS = [s for s in STUDY.sigmas if all(abs(s**2 / v - 1) > 0.01 for v in VARIANCES)]
+SURVEYED = {"svm": ["svm"], "rivals": [name for name in COMPARED if name != "svm"]}
+HAS_DETAILS = {"svm", "gsm"} <= set(COMPARED)
+BARBARA = [name for name, paper in PAPER_NAMES.items() if paper == "barbara"]
+
+
+def survey_files(sigmas):
+    return [
+        f"results/trials/survey/{group}/{image}/{number_label(sigma)}.npz"
+        for group, names in SURVEYED.items()
+        if names and "svm" in COMPARED
+        for image in STUDY.unlisted
+        for sigma in sorted(set(sigmas))
+    ]
+
+
+def surveyed_methods(wildcards):
+    return [under_protocol(name) for name in SURVEYED[wildcards.group]]
+
+
+def toolbox_images(wildcards):
+    """The paper's pinned images, and Set12's House if it is in data/."""
+    found = {s.paper: s for s in STUDY.sources.values() if s.name in PAPER_NAMES and is_pinned(s)}
+    house = stored_copy("set12", SET12_HOUSE)
+    return found | ({"house": house} if house else {})
 
 
 use rule job as tabulate_properties with:
@@ -102,10 +133,25 @@ use rule job as format_scores with:
         call("laparra2008.tables.format_scores", labels=labels(STUDY.methods)),
 
 
+use rule job as score_showcase with:
+    input:
+        prepared=prepared([STUDY.showcase]),
+        trials=trial_files([STUDY.showcase], [EXPERIMENTS.sigma], METHOD_NAMES),
+    output:
+        table="results/illustrations/showcase.csv",
+    log:
+        log("score_showcase"),
+    resources:
+        **needs(1, lambda _: (80 + 48 * STUDY.repeats) * megapixels(STUDY.showcase)),
+    params:
+        call("laparra2008.details.score_details", methods=METHOD_NAMES, barbara=BARBARA),
+
+
 use rule job as plot_comparison with:
     input:
         noise=SHOWCASE_NOISE,
         trials=trial_files([STUDY.showcase], [EXPERIMENTS.sigma], METHOD_NAMES),
+        details="results/illustrations/showcase.csv",
     output:
         **figure("laparra2008/figure3", describes_images=True),
     log:
@@ -124,9 +170,89 @@ use rule job as plot_comparison with:
         ),
 
 
+use rule job as survey_trials with:
+    input:
+        prepared="results/images/{image}.npz",
+    output:
+        trial="results/trials/survey/{group}/{image}/{sigma}.npz",
+    log:
+        log("survey_trials", "group", "image", "sigma"),
+    resources:
+        **trial_needs(surveyed_methods, repeats=1),
+    params:
+        call("laparra2008.trials.survey_trials", methods=surveyed_methods, seed=STUDY.seed),
+
+
+use rule job as collect_all_metrics with:
+    input:
+        parts=trial_files(STUDY.images, STUDY.sigmas, METHOD_NAMES)
+        + survey_files([MAIN_SIGMA, *NEW_SIGMAS]),
+    output:
+        table="results/laparra2008/all_metrics.csv",
+    log:
+        log("collect_all_metrics"),
+    params:
+        call("benchmark.scores.collect_rows", methods=METHOD_NAMES),
+
+
+use rule job as score_details with:
+    input:
+        prepared=prepared(STUDY.judged),
+        trials=trial_files(STUDY.images, [MAIN_SIGMA], ["svm", "gsm"]) + survey_files([MAIN_SIGMA]),
+    output:
+        table=optional(HAS_DETAILS, "results/laparra2008/details.csv"),
+    log:
+        log("score_details"),
+    resources:
+        **needs(1, lambda _: (80 + 8 * STUDY.repeats) * max(map(megapixels, STUDY.images))),
+    params:
+        call("laparra2008.details.score_details", methods=["svm", "gsm"], barbara=BARBARA),
+
+
+use rule job as measure_information with:
+    input:
+        prepared=prepared(STUDY.judged),
+    output:
+        table="results/laparra2008/information.csv",
+    log:
+        log("measure_information"),
+    resources:
+        **needs(0.1 * len(STUDY.judged), lambda _: 16 * max(map(megapixels, STUDY.images))),
+    params:
+        call("laparra2008.information.measure_information", seed=STUDY.seed),
+
+
+use rule job as plot_information with:
+    input:
+        table="results/laparra2008/information.csv",
+    output:
+        **figure("laparra2008/information", findings=True),
+    log:
+        log("plot_information"),
+    params:
+        call("laparra2008.figures.plot_information"),
+
+
+use rule job as check_gsm with:
+    input:
+        lambda wildcards: fetched(*toolbox_images(wildcards).values()),
+    output:
+        table="results/laparra2008/gsm_check.csv",
+    log:
+        log("check_gsm"),
+    params:
+        call(
+            "laparra2008.toolbox.check_gsm",
+            sources=toolbox_images,
+            gsm=lambda _: under_protocol("gsm"),
+        ),
+
+
 use rule job as judge_laparra2008 with:
     input:
-        metrics="results/metrics.csv",
+        metrics="results/laparra2008/all_metrics.csv",
+        details=["results/laparra2008/details.csv"] * HAS_DETAILS,
+        information="results/laparra2008/information.csv",
     output:
         table=CHAPTERS["laparra2008"].claims,
     log:
@@ -172,6 +298,7 @@ use rule job as note_laparra2008 with:
         metrics="results/metrics.csv",
         by_image="results/laparra2008/table2.csv",
         fits="results/illustrations/patch.npz",
+        check="results/laparra2008/gsm_check.csv",
     output:
         notes=CHAPTERS["laparra2008"].notes,
     log:

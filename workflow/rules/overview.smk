@@ -96,9 +96,10 @@ use rule job as build_page with:
 
 use rule job as write_replication with:
     input:
+        [paper.notes for paper in PAPERS if paper.notes],
+        [entry.findings for paper in PAPERS for entry in paper.exhibits if entry.findings],
         claims="results/claims.csv",
         metrics="results/metrics.csv",
-        notes=[paper.notes for paper in PAPERS if paper.notes],
         variants=["results/sensitivity/verdicts.csv"] * EXPERIMENTS.sensitivity,
     output:
         markdown="results/replication.md",
@@ -107,7 +108,7 @@ use rule job as write_replication with:
     params:
         call(
             "overview.writeup.write_replication",
-            headings=[paper.heading for paper in PAPERS if paper.notes],
+            papers=PAPERS,
         ),
 
 

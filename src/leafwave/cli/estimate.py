@@ -38,7 +38,7 @@ def estimate(
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the plot.")] = False,
 ) -> int:
-    """Estimate the dead leaves parameters alpha and C.
+    """Estimate the dead leaves parameters alpha and C, and the smoothness that alpha stands for.
 
     Each page of a stack gets its own estimate.
     """
@@ -95,6 +95,7 @@ def _numbers(scaling: "Scaling") -> dict[str, Any]:
         "interval": None if scaling.interval is None else [float(x) for x in scaling.interval],
         "C": float(scaling.C),
         "sigma": float(scaling.sigma),
+        "smoothness": float(scaling.smoothness()),
     }
 
 
@@ -104,5 +105,6 @@ def _summary(scaling: "Scaling", estimated: bool) -> str:
     )
     origin = " (estimated)" if estimated else ""
     return (
-        f"alpha {scaling.alpha:.3f}{interval}, C {scaling.C:.4g}, sigma {scaling.sigma:.4g}{origin}"
+        f"alpha {scaling.alpha:.3f}{interval}, C {scaling.C:.4g}, "
+        f"sigma {scaling.sigma:.4g}{origin}, Besov smoothness {scaling.smoothness():.3f} in L2"
     )

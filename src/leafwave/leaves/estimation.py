@@ -13,6 +13,7 @@ import pywt
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
+from leafwave.errors import checked_number
 from leafwave.leaves.cutoff import CUTOFF
 
 WAVELET = "db3"
@@ -45,6 +46,14 @@ class Scaling:
     fitted: np.ndarray
     used: np.ndarray
     interval: tuple[float, float] | None = None
+
+    def smoothness(self, p: float = 2) -> float:
+        """The Besov smoothness in L^p that alpha stands for: (3 - alpha) / p, and 0 past alpha 3.
+
+        By eq. 2, E|I(x) - I(0)|^p grows as |x|^(3 - alpha). So the model lies in the Besov spaces
+        of every smaller smoothness s. An image with sharp edges has at most 1 / p.
+        """
+        return max(3 - self.alpha, 0) / checked_number("p", p, positive=True)
 
 
 def octaves(shape: tuple[int, ...]) -> float:

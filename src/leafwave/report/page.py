@@ -1,12 +1,11 @@
 """results/index.html: one file, which needs no network."""
 
 import base64
-from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 
-from leafwave.report.documents import claim_rows, render
+from leafwave.report.documents import RULE, questions, render
 
 TEMPLATE = Path(__file__).parent / "templates/page.html"
 STYLE = Path(__file__).parent / "templates/page.css"
@@ -15,13 +14,12 @@ _MOST_DESCRIBED = 12
 
 
 def render_page(claims: pd.DataFrame, **values: object) -> str:
-    rows = claim_rows(claims)
     return render(
         TEMPLATE,
         style=STYLE.read_text(encoding="utf-8"),
         script=VIEWER.read_text(encoding="utf-8"),
-        claims=rows,
-        tally=Counter(row["verdict"] for row in rows),
+        rule=RULE,
+        questions=questions(claims),
         most_described=_MOST_DESCRIBED,
         **values,
     )

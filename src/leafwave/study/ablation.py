@@ -1,4 +1,4 @@
-"""What the SVM contributes: three kernels, four ways to choose, with and without a Wiener pass."""
+"""What the SVM contributes: four kernels, four ways to choose, with and without a Wiener pass."""
 
 from functools import partial
 
@@ -12,10 +12,13 @@ from leafwave.study.benchmark.entries import Options
 from leafwave.study.engine.store import Row, save_json
 from leafwave.svr.search import Search
 from leafwave.svr.selection import Divergence, stein_risk, variance_mismatch, with_noise_overlap
+from leafwave.svr.solver import laplacian_kernel, oriented_kernel
 
 # Each selection takes the grid point with the least value in its column.
 SELECTIONS = {"kld": "kld", "variance": "mismatch", "sure": "risk", "oracle": "rmse"}
 NO_KERNEL = 0.01
+# The taus, s1 and C that the authors recommended in 2010.
+LATER_GRID = [quarters / 4 for quarters in range(2, 13)], [4.8], [1000.0]
 
 
 def ablate_svm(noise: str, sigma: float, rows: str, options: Options) -> None:
@@ -36,7 +39,8 @@ def ablation(clean: np.ndarray, noisy: np.ndarray, sigma: float, options: Option
     searches = {
         "none": Search(taus, [NO_KERNEL], penalties, highpass),
         "rbf": Search(taus, widths, penalties, highpass),
-        "oriented": Search(taus, long_widths, [max(penalties)], highpass, oriented=True),
+        "oriented": Search(taus, long_widths, [max(penalties)], highpass, oriented_kernel),
+        "later": Search(*LATER_GRID, highpass, laplacian_kernel, scaled_penalties=True),
     }
     noise = Noise(sigma)
     divergence = Divergence(noise, options["pair_reach"])

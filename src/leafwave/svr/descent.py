@@ -15,7 +15,7 @@ Solve = Callable[[Sequence[float], float, float], Iterable[tuple[Point, float]]]
 _FIRST_TAU = 1.8
 # KLDs, as multiples of the least so far: close enough for a smaller C to matter; too far for a
 # wider kernel to recover; and too far for another tau to.
-_CLOSE, _PAST_THE_BEST, _HOPELESS = 1.1, 1.5, 20
+_CLOSE, _PAST_THE_BEST, _HOPELESS = 1.5, 2, 20
 
 
 def descend(

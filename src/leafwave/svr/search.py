@@ -1,8 +1,8 @@
 """The noise that the SVR removes from an image at each point of a grid."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from leafwave.errors import InputError, checked_number, unknown
 from leafwave.noise import Noise
 from leafwave.svr.grid import HIGHPASS, PENALTIES, TAUS, WIDTHS, Point
-from leafwave.svr.solver import SIDE, Kernel, oriented_kernel, rbf_kernel, residuals
+from leafwave.svr.solver import SIDE, Kernel, rbf_kernel, residuals
 from leafwave.threads import parallel_map
 from leafwave.transforms.steerable import ORIENTATIONS, spectrum_of, steerable_pyramid
 
@@ -20,14 +20,16 @@ class Search:
     """A grid, and how the pyramid is treated.
 
     The high-pass is zeroed, kept, regressed as one band ("denoise"), or split into orientations
-    that are regressed. `oriented` stretches each band's kernel along its edges.
+    that are regressed. `oriented` gives the kernel of a band from the width and the band's angle.
+    With `scaled_penalties`, C grows with each scale's standard deviation, from the finest's.
     """
 
     taus: Sequence[float] = TAUS
     widths: Sequence[float] = WIDTHS
     penalties: Sequence[float] = PENALTIES
     highpass: str = "zero"
-    oriented: bool = False
+    oriented: Callable[[float, float], Kernel] | None = None
+    scaled_penalties: bool = False
 
     def __post_init__(self) -> None:
         if self.highpass not in HIGHPASS:
@@ -43,7 +45,7 @@ class Search:
         return len(self.taus) * len(self.widths) * len(self.penalties)
 
     def only(self, point: Point) -> "Search":
-        return Search([point.tau], [point.width], [point.C], self.highpass, self.oriented)
+        return replace(self, taus=[point.tau], widths=[point.width], penalties=[point.C])
 
     def removed_noise(self, image: np.ndarray, noise: Noise) -> Iterator[tuple[Point, np.ndarray]]:
         """Each grid point, with the image less that point's estimate."""
@@ -53,9 +55,12 @@ class Search:
         sigmas = pyramid.band_sigmas(noise)
         fixed = [pyramid.layers[0].synthesise(bands[0])] if self.highpass == "zero" else []
         regressed = range(1 if self.highpass in ("zero", "keep") else 0, len(bands))
+        gains = np.ones(len(bands))
+        if self.scaled_penalties and bands[1].any():
+            gains[1:] = [layer.std() / bands[1].std() for layer in bands[1:]]
         for width in self.widths:
             spectra = [
-                self._layer_spectra(bands[i], sigmas[i], pyramid.layers[i].filters, width)
+                self._layer_spectra(bands[i], sigmas[i], pyramid.layers[i].filters, width, gains[i])
                 for i in regressed
             ]
             for k, (C, tau) in enumerate(itertools.product(self.penalties, self.taus)):
@@ -63,7 +68,7 @@ class Search:
             del spectra
 
     def _layer_spectra(
-        self, bands: np.ndarray, sigmas: np.ndarray, filters: np.ndarray, width: float
+        self, bands: np.ndarray, sigmas: np.ndarray, filters: np.ndarray, width: float, gain: float
     ) -> np.ndarray:
         """What one layer adds to the removed noise's spectrum, for every C and tau."""
         spectra = np.zeros((len(self.penalties) * len(self.taus), *filters.shape[1:]), np.complex64)
@@ -74,14 +79,14 @@ class Search:
         for orientation, band in enumerate(bands):
             kernel = self._kernel(width, orientation if len(bands) == ORIENTATIONS else None)
             epsilons = sigmas[orientation] * np.array([self.taus])
-            solved = residuals(to_patches(band), kernel, epsilons, np.array(self.penalties))
+            solved = residuals(to_patches(band), kernel, epsilons, gain * np.array(self.penalties))
             solved = solved.reshape(len(spectra), -1, SIDE, SIDE)
             parallel_map(partial(add, solved, filters[orientation].conj()), range(len(spectra)))
         return spectra
 
     def _kernel(self, width: float, orientation: int | None) -> Kernel:
         if self.oriented and orientation is not None:
-            return oriented_kernel(width, np.pi * orientation / ORIENTATIONS)
+            return self.oriented(width, np.pi * orientation / ORIENTATIONS)
         return rbf_kernel(width)
 
 

@@ -39,9 +39,23 @@ def rbf_kernel(width: float) -> Kernel:
 
 def oriented_kernel(width: float, angle: float) -> Kernel:
     """A Gaussian of `width` along the edges that a band tuned to `angle` responds to."""
-    across = np.add.outer(_OFFSETS * np.sin(angle), _OFFSETS * np.cos(angle)) / min(ACROSS, width)
-    along = np.add.outer(_OFFSETS * np.cos(angle), -_OFFSETS * np.sin(angle)) / width
-    return Kernel(np.exp(-(across**2 + along**2) / 2).ravel(), np.empty(0))
+    along, across = _turned_offsets(angle)
+    squares = (across / min(ACROSS, width)) ** 2 + (along / width) ** 2
+    return Kernel(np.exp(-squares / 2).ravel(), np.empty(0))
+
+
+def laplacian_kernel(width: float, angle: float) -> Kernel:
+    """K = exp(-sqrt(along^2 / s1 + across^2 / s2)), with s1 = `width` = 2 s2.
+
+    Laparra et al. (JMLR 11, 2010, section 3.2) fitted this to the coefficients' mutual information.
+    """
+    along, across = _turned_offsets(angle)
+    return Kernel(np.exp(-np.sqrt((along**2 + 2 * across**2) / width)).ravel(), np.empty(0))
+
+
+def _turned_offsets(angle: float) -> tuple[np.ndarray, np.ndarray]:
+    along = np.add.outer(_OFFSETS * np.cos(angle), -_OFFSETS * np.sin(angle))
+    return along, np.add.outer(_OFFSETS * np.sin(angle), _OFFSETS * np.cos(angle))
 
 
 def fit(patches: ArrayLike, width: float, epsilon: ArrayLike, C: float) -> np.ndarray:

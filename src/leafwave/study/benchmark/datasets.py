@@ -78,7 +78,7 @@ DATASETS = {
         paired=True,
     ),
 }
-SET12_LENA = "08"
+SET12_HOUSE, SET12_LENA = "02", "08"
 
 
 class Pinned(NamedTuple):

@@ -8,7 +8,12 @@ from matplotlib.ticker import LogLocator
 from leafwave.report import style
 from leafwave.study.engine.store import load_rows, load_table, save_text
 
-_KERNELS = {"none": "No kernel", "rbf": "The paper's RBF", "oriented": "Oriented"}
+_KERNELS = {
+    "none": "No kernel",
+    "rbf": "The paper's\nRBF",
+    "oriented": "Oriented",
+    "later": "The authors'\nof 2010",
+}
 _SELECTIONS = {"kld": "KLD", "variance": "Residual variance", "sure": "SURE", "oracle": "Oracle"}
 
 
@@ -43,7 +48,7 @@ def plot_svm_ablation(
         for (method, value), dashes in zip(references.items(), ("--", ":"), strict=True):
             panel.axhline(value, color=style.GREY, linestyle=dashes, label=labels[method])
         panel.set_xticks(range(len(_KERNELS)), _KERNELS.values())
-        panel.set(title=title, xlim=(-0.5, 2.5))
+        panel.set(title=title, xlim=(-0.5, len(_KERNELS) - 0.5))
     axes[0].set_ylabel(f"Mean PSNR at σ = {rows['sigma'][0]:g} (dB)")
     bottom.legend(
         *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6, columnspacing=1
@@ -68,11 +73,14 @@ def _plot_grid(panel: Axes, grid: pd.DataFrame) -> None:
 
 def _findings(psnr: pd.Series, references: pd.Series) -> str:
     kernel = psnr.xs("oracle", level="selection") - psnr["none", "oracle"]
+    by_kld = psnr.xs("kld", level="selection") - psnr["none", "kld"]
     loss = psnr["rbf", "oracle"] - psnr["rbf"]
     over_gsm = references - references["gsm"]
     return (
         f"At its best grid point, the paper's RBF kernel adds {kernel['rbf']:+.2f} dB to no "
-        f"kernel, and the oriented kernel {kernel['oriented']:+.2f} dB. Against the oracle, "
+        f"kernel, the oriented kernel {kernel['oriented']:+z.2f} dB, and the authors' later one "
+        f"{kernel['later']:+z.2f} dB. Chosen by KLD, these three add {by_kld['rbf']:+z.2f}, "
+        f"{by_kld['oriented']:+z.2f} and {by_kld['later']:+z.2f} dB. Against the oracle, "
         f"choosing by KLD loses {loss['kld']:.2f} dB, by residual variance "
         f"{loss['variance']:.2f} dB and by SURE {loss['sure']:.2f} dB. Relative to GSM, the "
         f"paper's SVM stands at {psnr['rbf', 'kld'] - references['gsm']:+.2f} dB and svm-wiener "

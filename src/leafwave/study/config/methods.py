@@ -80,7 +80,7 @@ class Methods:
             raise InputError(f"{method.name!r} names the noisy input; give this one another name")
         key = path_key(method.name).lower()
         twins = [own for name, own in self.own.items() if path_key(name).lower() == key]
-        if key in CATALOG or any(twin != method for twin in twins):
+        if method.name in CATALOG or any(twin != method for twin in twins):
             raise InputError(f"two methods are named {method.name!r}; give this one another name")
         return self.own.setdefault(method.name, method)
 

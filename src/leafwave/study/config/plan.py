@@ -59,6 +59,9 @@ class Study:
         self.sources = dict(sorted((self.free | configured).items()))
         self.images = list(configured)
         self.displayed = [key for key in self.images if self.is_shown(configured[key])]
+        self.unlisted = [key for key in self._free_images() if key not in configured]
+        # The images on which claims are judged.
+        self.judged = sorted([*self.images, *self.unlisted])
         self.experiment_images = self._experiment_images()
         showable = [*self.experiment_images, *self.images, "camera", *self.sources]
         self.showcase = next(key for key in showable if self.is_shown(self.sources[key]))
@@ -157,6 +160,13 @@ class Study:
         repeats = 1 if True in real else entry.repeats or self.repeats
         methods = self._find_methods(entry.methods or [], f"{key}.methods") or self.methods
         return Benchmark(entry.name, sources, entry.colour, sigmas, repeats, methods, datasets)
+
+    def _free_images(self) -> list[str]:
+        chosen = self.experiments.free_images
+        for name in set(chosen or []) - self.free.keys():
+            error = unknown("free image", name, self.free)
+            raise InputError(f"config experiments.free_images: {error}")
+        return [key for key in self.free if chosen is None or key in chosen]
 
     def _experiment_images(self) -> list[str]:
         if self.experiments.images is None:

@@ -132,6 +132,7 @@ class BenchmarkEntry(Section):
 class Experiments(Section):
     sensitivity: bool = True
     beyond: bool = True
+    free_images: AnyItems[str] | None = None
     images: Items[str] | None = None
     sigma: Sigma = 20
     noises: AnyItems[str] = [kind for kind in NOISES if kind != "gaussian"]

@@ -95,6 +95,13 @@ def is_pinned_copy(dataset: str, sources: Iterable[Source]) -> bool:
     return sorted(hashes) == sorted(pinned.sha256 for pinned in pinned_files(dataset))
 
 
+def stored_copy(dataset: str, image: str) -> Source | None:
+    """One pinned image of a set, if data/ has it under any name."""
+    (pinned,) = (pin for pin in pinned_files(dataset) if pin.image == image)
+    files = [f for f in files_under(Path("data", dataset)) if file_hash(f) == pinned.sha256]
+    return Source(image, image_file(files[0])) if files else None
+
+
 def _dataset(name: str) -> list[Source]:
     """The images in data/NAME/ if that is there, and otherwise those that will be downloaded."""
     folder, pins = Path("data", name), pinned_files(name)

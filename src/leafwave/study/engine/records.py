@@ -7,7 +7,7 @@ from pathlib import Path
 RECORDS = Path("results/records")
 DRAFTS = RECORDS / "drafts"
 _RUN_VARIABLE = "LEAFWAVE_RUN"
-_CURRENT_RUN = RECORDS / "run"
+_CURRENT_RUN = RECORDS.absolute() / "run"  # a user's function may change the working folder
 
 
 def link_records() -> None:

@@ -9,6 +9,7 @@ import shutil
 import sys
 import threading
 import time
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ from leafwave.study.engine.records import DRAFTS, is_superseded
 logger = logging.getLogger("leafwave")
 
 _WATCH_SECONDS = 1
+_PEAK_UNITS_A_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3
 
 
 def run_job(snakemake: Any) -> None:
@@ -49,9 +51,7 @@ def run_job(snakemake: Any) -> None:
     except Exception:
         logger.exception("failed")
         raise
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _PEAK_UNITS_A_MEGABYTE
     logger.info("done in %.1f CPU seconds, with at most %.0f MB", time.process_time(), peak)
     gc.freeze()
 
@@ -83,4 +83,6 @@ def _watch() -> None:
 def _end_if_superseded() -> None:
     """A job whose Snakemake was killed must not write over the next run's results."""
     if is_superseded():
+        with suppress(OSError):  # its terminal may have gone too
+            os.write(2, b"leafwave: this job stops, since a newer run has begun\n")
         os._exit(1)

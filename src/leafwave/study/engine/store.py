@@ -75,6 +75,8 @@ def load_rows(paths: Iterable[str]) -> "pd.DataFrame":
 
 def save_table(path: str, table: "pd.DataFrame") -> None:
     quoted = _with_text_replaced(table, f"^({_FORMULA})", r"'\1")
+    truths = table.select_dtypes("bool")
+    quoted = quoted.assign(**{name: np.where(truths[name], "true", "false") for name in truths})
     save_text(path, quoted.to_csv(index=False, float_format="%.8g", lineterminator="\n"))
 
 

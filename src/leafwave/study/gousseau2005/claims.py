@@ -1,28 +1,27 @@
-"""The paper's testable claims, each with its rule."""
+"""The paper's testable claims. Its one image that we have is Lena."""
 
-from collections.abc import Callable
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from leafwave.study.engine.store import load_table, save_table
 from leafwave.study.verdicts.judging import (
-    FAILS,
-    HOLDS,
-    PARTLY,
+    ABOVE_ZERO,
+    BELOW_ZERO,
+    PAPER,
+    SCOPES,
     Claim,
-    Finding,
-    failures,
+    Measure,
     judge,
     listed,
 )
-from leafwave.study.verdicts.statistics import bootstrap, by_case, by_method, over_repeats
+from leafwave.study.verdicts.statistics import by_method, excess, in_scope, median, share
 
-PAPER = "Gousseau and Roueff 2005"
+TITLE = "Gousseau and Roueff 2005"
 STRONG_NOISE = 20
+_ORDER_OF_CURVES = "the levels and the oracle's box, to the order of Figure 4's curves"
 
 
 @dataclass(frozen=True)
@@ -31,134 +30,133 @@ class Evidence:
     photographs: pd.DataFrame = field(default_factory=pd.DataFrame)
     curves: pd.DataFrame = field(default_factory=pd.DataFrame)
     flat_zones: pd.DataFrame = field(default_factory=pd.DataFrame)
+    steadiness: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def judge_paper(
-    simulations: str, photographs: str, curves: str, flat_zones: str, table: str
+    simulations: str,
+    photographs: str,
+    curves: str,
+    flat_zones: str,
+    steadiness: str,
+    table: str,
+    papers_images: list[str],
 ) -> None:
-    evidence = Evidence(*map(load_table, (simulations, photographs, curves, flat_zones)))
-    save_table(table, judge(PAPER, CLAIMS, evidence))
+    tables = map(load_table, (simulations, photographs, curves, flat_zones, steadiness))
+    save_table(table, verdicts(Evidence(*tables), papers_images))
 
 
-def _errors_in_alpha(evidence: Evidence) -> np.ndarray | None:
-    """Estimate less truth, by (alpha, sigma, image), if the simulations are the paper's."""
-    rows = evidence.simulations
-    if not rows.empty:
+def verdicts(evidence: Evidence, papers_images: Collection[str]) -> pd.DataFrame:
+    def claims(is_paper: bool) -> Iterator[Claim]:
+        def scoped(rows: pd.DataFrame) -> pd.DataFrame:
+            return in_scope(rows, papers_images, is_paper)
+
+        if is_paper:
+            yield from _on_simulations(evidence.simulations)
+        yield _on_photographs(scoped(evidence.photographs), is_paper)
+        yield from _on_curves(scoped(evidence.curves))
+        yield from _on_flat_zones(scoped(evidence.flat_zones), is_paper)
+        yield _on_steadiness(scoped(evidence.steadiness))
+
+    return pd.concat(judge(TITLE, scope, claims(scope == PAPER)) for scope in SCOPES)
+
+
+def _on_simulations(rows: pd.DataFrame) -> Iterator[Claim]:
+    biases, shifts = [], []
+    if len(rows):  # only the paper's simulations can judge it
         rows = rows.query("size == 1024 and r_min == 1 and r_max == 2048 and sigma <= 40")
         rows = rows[rows["alpha"].isin([2.3, 2.8])].sort_values(["alpha", "sigma", "repeat"])
-    if rows.empty:
-        return None
-    shape = rows["alpha"].nunique(), rows["sigma"].nunique(), -1
-    return (rows["estimated_alpha"] - rows["alpha"]).to_numpy().reshape(shape)
-
-
-def _bias(evidence: Evidence) -> Finding | None:
-    if (errors := _errors_in_alpha(evidence)) is None:
-        return None
-    value, low, high = bootstrap(errors, np.mean)
-    return Finding(value, low, high, np.abs(np.median(errors, axis=-1) - 0.1).ravel() <= 0.05)
-
-
-def _robustness(evidence: Evidence) -> Finding | None:
-    if (errors := _errors_in_alpha(evidence)) is None or errors.shape[1] < 2:
-        return None
-
-    def shifts(medians: np.ndarray) -> np.ndarray:
-        return np.abs(medians[:, 1:] - medians[:, :1]).ravel()
-
-    value, low, high = bootstrap(errors, lambda medians: shifts(medians).max())
-    return Finding(value, low, high, shifts(np.median(errors, axis=-1)) <= 0.05)
-
-
-def _photographs(evidence: Evidence) -> Finding | None:
-    if evidence.photographs.empty:
-        return None
-    rows = evidence.photographs
-    inside = rows["alpha"].between(2, 3).to_numpy()
-    share, interval = inside.mean(), stats.binomtest(inside.sum(), inside.size).proportion_ci()
-    verdict = HOLDS if share > 1 / 2 else PARTLY if share > 1 / 4 else FAILS
-    outside = [f"{row.image} {row.alpha:.2f}" for row in rows[~inside].itertuples()]
-    return Finding(share, interval.low, interval.high, inside, listed("Outside", outside), verdict)
-
-
-def _excess(
-    table: str,
-    score: str,
-    methods: tuple[str, str],
-    passes: Callable[[pd.Series], pd.Series],
-    evidence: Evidence,
-    least_sigma: float = 0,
-) -> Finding | None:
-    """By how many percent the first method's error exceeds the second's."""
-    rows = getattr(evidence, table)
-    if least_sigma and not rows.empty:
-        rows = rows[rows["sigma"] >= least_sigma]
-    if (errors := by_method(rows, score, methods)) is None:
-        return None
-    excess = 100 * (errors[methods[0]] / errors[methods[1]] - 1)
-    passed = passes(by_case(excess))
-    return Finding(*over_repeats(excess), passed.to_numpy(), listed("Fails", failures(passed)))
-
-
-CLAIMS: list[Claim[Evidence]] = [
-    Claim(
+        errors = (rows["estimated_alpha"] - rows["alpha"]).set_axis(
+            pd.MultiIndex.from_frame(rows[["alpha", "sigma", "repeat"]])
+        )
+        moved = errors - errors.groupby(["alpha", "repeat"]).transform("first")
+        noisy = (rows["sigma"] > rows["sigma"].min()).to_numpy()
+        biases = [Measure("median bias", errors, (0.05, 0.15), statistic=median)]
+        shifts = [Measure("median shift", moved[noisy], (-0.05, 0.05), statistic=median)]
+    yield Claim(
         "bias",
         "Alpha is estimated with a bias of about +0.1",
         "Median bias from 0.05 to 0.15, at each alpha and each σ up to 40",
-        "median bias",
-        _bias,
-    ),
-    Claim(
+        biases,
+        fitted="the estimator's cut-off, to this bias",
+    )
+    yield Claim(
         "robustness",
         "The estimate of alpha is robust to noise",
-        "Noise up to σ 40 moves the median estimate by at most 0.05",
-        "largest shift of the median",
-        _robustness,
-    ),
-    Claim(
+        "Noise up to σ 40 moves an image's estimate by a median of under 0.05, either way",
+        shifts,
+    )
+
+
+def _on_photographs(rows: pd.DataFrame, is_paper: bool) -> Claim:
+    alphas = rows.set_index("image")["alpha"] if len(rows) else pd.Series(dtype=float)
+    inside = alphas.between(2, 3)
+    outside = [f"{image} {alpha:.2f}" for image, alpha in alphas[~inside].items()]
+    return Claim(
         "photographs",
-        "Alpha lies between 2 and 3 on most photographs",
-        "Over half of the configured and free images; partly, over a quarter",
-        "share of images",
-        _photographs,
-    ),
-    Claim(
+        f"Alpha lies between 2 and 3 on {'Lena' if is_paper else 'most photographs'}",
+        "It does on the clean image" if is_paper else "It does on over half of the images",
+        [Measure("alpha", alphas, (2, 3))]
+        if is_paper
+        else [Measure("share of images", inside.astype(float), (0.5, np.inf), statistic=share)],
+        note=listed("Outside", outside),
+    )
+
+
+def _on_curves(rows: pd.DataFrame) -> Iterator[Claim]:
+    strong = rows[rows["sigma"] >= STRONG_NOISE] if len(rows) else rows
+    over_hard = excess(strong, "rmse", "oracle-sdl", "oracle-hard")
+    yield Claim(
         "sdl-beats-hard",
         "Oracle SDL beats oracle hard thresholding in strong noise",
-        f"Lower RMSE on each image at each σ from {STRONG_NOISE}",
-        "RMSE over oracle hard, %",
-        partial(
-            _excess,
-            "curves",
-            "rmse",
-            ("oracle-sdl", "oracle-hard"),
-            lambda excess: excess < 0,
-            least_sigma=STRONG_NOISE,
-        ),
-    ),
-    Claim(
+        f"Lower RMSE at each σ from {STRONG_NOISE}",
+        [Measure("RMSE over oracle hard, %", over_hard, BELOW_ZERO)],
+        fitted=_ORDER_OF_CURVES,
+    )
+    over_soft = excess(rows, "rmse", "oracle-sdl", "oracle-soft")
+    yield Claim(
         "soft-beats-sdl",
         "Oracle SDL does not beat oracle soft thresholding",
-        "No lower RMSE on any image at any σ",
-        "RMSE over oracle soft, %",
-        partial(
-            _excess, "curves", "rmse", ("oracle-sdl", "oracle-soft"), lambda excess: excess >= 0
-        ),
-    ),
-    Claim(
+        "Higher RMSE at each σ",
+        [Measure("RMSE over oracle soft, %", over_soft, ABOVE_ZERO)],
+        fitted=_ORDER_OF_CURVES,
+    )
+    yield Claim(
         "estimated-near-oracle",
         "SDL with estimated parameters stays close to its oracle",
-        "RMSE within 5% on each image at each σ",
-        "RMSE over oracle SDL, %",
-        partial(_excess, "curves", "rmse", ("sdl", "oracle-sdl"), lambda excess: excess <= 5),
-    ),
-    Claim(
-        "flat-zones",
-        "SDL keeps flat zones cleaner than oracle hard thresholding",
-        "Lower RMSE in the flattest quarter of Figure 5's photograph",
-        "RMSE there over oracle hard, %",
-        partial(
-            _excess, "flat_zones", "flat_rmse", ("sdl", "oracle-hard"), lambda excess: excess < 0
-        ),
-    ),
-]
+        "RMSE within 5%, either way, at each σ",
+        [Measure("RMSE over oracle SDL, %", excess(rows, "rmse", "sdl", "oracle-sdl"), (-5, 5))],
+        fitted=_ORDER_OF_CURVES,
+    )
+
+
+def _on_flat_zones(rows: pd.DataFrame, is_paper: bool) -> Iterator[Claim]:
+    names = {"sdl": "SDL", "sure": "SURE", "oracle-hard": "oracle hard thresholding"}
+    # The paper's remark on SURE can mean that it is like hard thresholding, or like SDL.
+    for key, method, rival in [
+        ("flat-zones", "sdl", "oracle-hard"),
+        ("flat-zones-over-sure", "sdl", "sure"),
+        ("sure-flat-zones", "sure", "oracle-hard"),
+    ]:
+        effect = excess(rows, "flat_rmse", method, rival)
+        reading = "One of two readings of the paper's remark on SURE." * ("sure" in key)
+        yield Claim(
+            key,
+            f"{names[method]} keeps flat zones cleaner than {names[rival]}",
+            "Lower RMSE in the flattest quarter of the image, at σ 10",
+            [] if is_paper else [Measure("RMSE there over the rival's, %", effect, BELOW_ZERO)],
+            note="We do not have the photograph of the paper's Figure 5." if is_paper else reading,
+            is_testable=False,
+        )
+
+
+def _on_steadiness(rows: pd.DataFrame) -> Claim:
+    finest = rows[rows["level"] == 1] if len(rows) else rows
+    spreads = by_method(finest, "spread", ["global", "by-scale"])
+    effect = np.log2(spreads["global"] / spreads["by-scale"])
+    return Claim(
+        "two-parameters-steadier",
+        "Two global parameters are steadier than a fit at each scale",
+        "At σ 20, the variance that they give the finest scale varies less between noisy copies",
+        [Measure("log2 of their spread over that of a fit at each scale", effect, BELOW_ZERO)],
+    )

@@ -1,12 +1,14 @@
 """Figures 1 to 5 of Gousseau and Roueff (2005)."""
 
 import numpy as np
+from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 
 from leafwave.report import style
 from leafwave.study.engine.store import load_arrays, load_table
 
 MOST_CURVE_PANELS = 60
+_DETAIL_REACH = 20  # grey levels, either side of the flat zone's own
 _CURVES = {
     "oracle-hard": ("Oracle hard", style.ORANGE, "s", "--"),
     "oracle-soft": ("Oracle soft", style.GREEN, "^", "--"),
@@ -114,29 +116,31 @@ def plot_curves(curves: str, figure: list[str]) -> None:
 
 def plot_photograph(views: str, figure: list[str]) -> None:
     saved = load_arrays(views)
-    about = saved.about
+    about, clean = saved.about, saved["clean"]
     top, left, side = about["detail"]
-    errors = {row["method"]: row["rmse"] for row in about["scores"]}
-    height, width = saved["clean"].shape
+    height, width = clean.shape
     whole_height = float(np.clip(3.5 * height / width, 1.5, 4.5))
-    drawing = style.figure(whole_height + 2.55)
-    axes = drawing.subplot_mosaic("AABB;cnsh", height_ratios=[whole_height, 1.75])
+    drawing = style.figure(whole_height + 2.4)
+    axes = drawing.subplot_mosaic("AAAAABBBBB;ccnnsshhuu", height_ratios=[whole_height, 1.4])
     name = style.plain(about["scores"][0]["image"])
     wholes = {
-        "A": ("clean", f"Original: {name}, {width}×{height}"),
+        "A": ("clean", f"Original: {name}, {width}×{height}; flat zones in blue"),
         "B": ("sdl", "SDL, translation invariant"),
     }
     for place, (key, title) in wholes.items():
         style.show_image(axes[place], saved[key], title)
         axes[place].add_patch(Rectangle((left, top), side, side, fill=False, color=style.ORANGE))
-    details = {
-        "c": ("clean", "Detail\nof the original"),
-        "n": ("noisy", f"Noisy\nσ = {about['sigma']}"),
-        "s": ("sdl", f"Estimated SDL\nRMSE {errors['sdl']:.2f}"),
-        "h": ("oracle-hard", f"Oracle hard\nRMSE {errors['oracle-hard']:.2f}"),
-    }
+    axes["A"].imshow(saved["flat"][..., None] * np.array(to_rgba(style.BLUE, 0.3)))
+
     window = np.s_[top : top + side, left : left + side]
-    limits = saved["clean"][window].min(), saved["clean"][window].max()
-    for place, (key, title) in details.items():
+    flat = saved["flat"][window]
+    middle = float(np.median(clean[window][flat] if flat.any() else clean[window]))
+    titles = {"clean": "Original\n\n", "noisy": f"Noisy\nσ = {about['sigma']}\n"}
+    names = {"sdl": "Estimated SDL", "oracle-hard": "Oracle hard", "sure": "Multi-level SURE"}
+    for row in about["scores"]:
+        errors = f"RMSE {row['rmse']:.2f}\nflat zones {row['flat_rmse']:.2f}"
+        titles[row["method"]] = f"{names[row['method']]}\n{errors}"
+    for place, (key, title) in zip("cnshu", titles.items(), strict=True):
+        limits = middle - _DETAIL_REACH, middle + _DETAIL_REACH
         style.show_image(axes[place], saved[key][window], title, limits)
     style.save(drawing, figure)

@@ -29,12 +29,15 @@ class Protocol(NamedTuple):
 
     def variants(self) -> dict[str, "Protocol"]:
         """The sensitivity panel's columns, by their labels."""
+        finest, coarsest = self.cutoff
         return {
             "As configured": self,
             "3 levels": self._replace(levels=3),
             "6 levels": self._replace(levels=6),
-            "Cut-off from level 1": self._replace(cutoff=(1, 3)),
-            "Cut-off from level 4": self._replace(cutoff=(4, 3)),
+            "Cut-off from level 1": self._replace(cutoff=(1, coarsest)),
+            "Cut-off from level 4": self._replace(cutoff=(4, coarsest)),
+            "Cut-off at octave 1": self._replace(cutoff=(finest, 1)),
+            "Cut-off at octave 4": self._replace(cutoff=(finest, 4)),
             "Wide oracle box": self._replace(oracle_alpha=(0, 5), oracle_C=(1e-6, 1e3)),
             "Translation invariant": self._replace(translation_invariant=True),
         }

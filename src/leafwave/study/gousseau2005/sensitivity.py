@@ -5,11 +5,10 @@ from functools import cache
 import pandas as pd
 
 from leafwave.study.engine.store import load_rows, save_table
-from leafwave.study.gousseau2005.claims import CLAIMS, PAPER, Evidence
+from leafwave.study.gousseau2005.claims import Evidence, verdicts
 from leafwave.study.gousseau2005.photographs import photograph_estimates
 from leafwave.study.gousseau2005.protocol import Protocol
 from leafwave.study.gousseau2005.simulations import simulated_estimates
-from leafwave.study.verdicts.judging import judge
 from leafwave.study.verdicts.sensitivity import moved_verdicts
 
 
@@ -20,6 +19,7 @@ def judge_variants(
     table: str,
     sigmas: list[float],
     variants: dict[str, Protocol],
+    papers_images: list[str],
 ) -> None:
     @cache
     def estimates(cutoff: tuple[int, int]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -27,7 +27,9 @@ def judge_variants(
 
     rows = load_rows(curves)
     judged = {
-        label: judge(PAPER, CLAIMS, Evidence(*estimates(p.cutoff), rows[rows["variant"] == label]))
+        label: verdicts(
+            Evidence(*estimates(p.cutoff), rows[rows["variant"] == label]), papers_images
+        )
         for label, p in variants.items()
     }
-    save_table(table, moved_verdicts(judged))
+    save_table(table, moved_verdicts(judged, on_all_images=["photographs"]))

@@ -31,7 +31,7 @@ class Settings(Section):
     levels: Levels = 4
     oracle_alpha: Interval[Alpha] = ALPHA_BOX
     oracle_C: Interval[Positive] = C_BOX
-    photograph: str = "retina"
+    photograph: str = "camera"
 
     @property
     def protocol(self) -> Protocol:

@@ -1,127 +1,218 @@
-"""The paper's testable claims, each with its rule."""
+"""The paper's testable claims."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from leafwave.study.engine.store import load_table, save_table
 from leafwave.study.laparra2008.published import (
+    IMAGES,
     LABELS,
     MARGINAL_METHODS,
     PAPER_METHODS,
     VARIANCES,
     printed_scores,
 )
-from leafwave.study.verdicts.judging import Claim, Finding, failures, judge, listed
-from leafwave.study.verdicts.statistics import by_case, by_method, over_repeats
+from leafwave.study.verdicts.judging import (
+    ABOVE_ZERO,
+    BELOW_ZERO,
+    PAPER,
+    SCOPES,
+    Claim,
+    Measure,
+    judge,
+)
+from leafwave.study.verdicts.statistics import by_method, excess, in_scope
 
-PAPER = "Laparra et al. 2008"
+TITLE = "Laparra et al. 2008"
+PRINTED_VARIANCE = 400
+# How far a score may be from the printed one, either way. In the ratio of two RMSEs near 9, two
+# such errors make about 7 points.
+SSIM_TOLERANCE, RMSE_TOLERANCE, RATIO_TOLERANCE = 0.02, 0.3, 7
+_FITTED = dict.fromkeys(MARGINAL_METHODS, "the crops, the wavelet and its levels")
+_FITTED |= dict.fromkeys(["hard", "soft"], "the crops, the wavelet, its levels and the threshold")
+_FITTED |= {"gsm": "the crops", "svm": "the crops, the zeroed high-pass and the KLD's pairs"}
+_BOTH_ROWS = "the rows of Table 2 that it compares"
 
 
 @dataclass(frozen=True)
 class Evidence:
+    metrics: pd.DataFrame = field(default_factory=pd.DataFrame)
+    details: pd.DataFrame = field(default_factory=pd.DataFrame)
+    information: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+
+def judge_paper(
+    metrics: str, details: list[str], information: str, table: str, paper_names: dict[str, str]
+) -> None:
+    """`details` has one file if the SVM and GSM were both run."""
+    scored = next(map(load_table, details), pd.DataFrame())
+    evidence = Evidence(load_table(metrics), scored, load_table(information))
+    save_table(table, verdicts(evidence, paper_names))
+
+
+def verdicts(evidence: Evidence, paper_names: Mapping[str, str]) -> pd.DataFrame:
     """`paper_names` says which images are the paper's, with its crops."""
 
-    metrics: pd.DataFrame = field(default_factory=pd.DataFrame)
-    paper_names: dict[str, str] = field(default_factory=dict)
-
-
-def judge_paper(metrics: str, table: str, paper_names: dict[str, str]) -> None:
-    save_table(table, judge(PAPER, CLAIMS, Evidence(load_table(metrics), paper_names)))
-
-
-def _svm_against(
-    rivals: tuple[str, ...], variance: int, slack: tuple[float, float], evidence: Evidence
-) -> Finding | None:
-    """`slack` is how far behind the best rival the SVM may be: in SSIM, and in relative RMSE."""
-    rows = evidence.metrics
-    if not rows.empty:
-        rows = rows[np.isclose(rows["sigma"] ** 2, variance, rtol=0.01)]
-    ssim, rmse = (by_method(rows, score, ("svm", *rivals)) for score in ("ssim", "rmse"))
-    if ssim is None or rmse is None:
-        return None
-    lead = ssim["svm"] - ssim[list(rivals)].max(axis=1)
-    excess = rmse["svm"] / rmse[list(rivals)].min(axis=1) - 1
-    by_score = {"SSIM": by_case(lead) > -slack[0], "RMSE": by_case(excess) < slack[1]}
-    failures = [
-        f"{image} in {score}" for score, ok in by_score.items() for image, _ in ok.index[~ok]
-    ]
-    note = f"Mean gap in RMSE: {100 * excess.mean():+z.0f}%. {listed('Fails', failures)}".strip()
-    return Finding(*over_repeats(lead), np.concatenate(list(by_score.values())), note)
-
-
-def _kld_picks_best(evidence: Evidence) -> Finding | None:
-    if "oracle_rmse" not in evidence.metrics:
-        return None
-    rows = evidence.metrics.dropna(subset="oracle_rmse").set_index(["image", "sigma", "repeat"])
-    excess = 100 * (rows["rmse"] / rows["oracle_rmse"] - 1)
-    return Finding(*over_repeats(excess), (by_case(excess) <= 2).to_numpy())
-
-
-def _table_row(method: str, evidence: Evidence) -> Finding | None:
-    rows = evidence.metrics
-    if not rows.empty:
-        rows = rows[rows["image"].isin(evidence.paper_names)].query(
-            "method == @method and sigma == 20"
+    def claims(is_paper: bool) -> Iterator[Claim]:
+        metrics, details, information = (
+            in_scope(rows, paper_names, is_paper) for rows in vars(evidence).values()
         )
+        names = paper_names if is_paper else None
+        levels = _by_variance(metrics, is_paper)
+        yield from (_beats_marginal(rows, variance) for variance, rows in levels.items())
+        yield from (_near_gsm(rows, variance, names) for variance, rows in levels.items())
+        yield _kld_picks_best(metrics)
+        if is_paper:
+            printed = levels[PRINTED_VARIANCE]
+            yield from (_table_row(printed, method, paper_names) for method in PAPER_METHODS)
+        yield _small_penalty(metrics)
+        yield _information(information)
+        yield _details(details, names)
+
+    return pd.concat(judge(TITLE, scope, claims(scope == PAPER)) for scope in SCOPES)
+
+
+def _by_variance(rows: pd.DataFrame, is_paper: bool) -> dict[float, pd.DataFrame]:
+    """The paper's three noise levels or, on other images, all that were run."""
     if rows.empty:
-        return None
-    printed = [printed_scores(evidence.paper_names[name], method, 20) for name in rows["image"]]
-    gaps = rows.set_index(["image", "repeat"])[["ssim", "rmse"]] - np.array(printed)
-    ssim, rmse = by_case(gaps["ssim"]), by_case(gaps["rmse"])
-    if method in _CLOSELY_SPECIFIED:
-        passed, better = (ssim.abs() <= 0.02) & (rmse.abs() <= 0.3), []
+        return dict.fromkeys(VARIANCES if is_paper else [], rows)
+    variances = rows["sigma"].map(lambda sigma: float(f"{sigma**2:.4g}"))
+    for variance in VARIANCES:  # as a sigma of 14.14 stands for 200
+        variances = variances.mask(np.isclose(variances, variance, rtol=0.01), variance)
+    return {v: rows[variances == v] for v in (VARIANCES if is_paper else sorted(set(variances)))}
+
+
+def _lead(rows: pd.DataFrame, *rivals: str) -> pd.Series:
+    ssim = by_method(rows, "ssim", ["svm", *rivals])
+    return ssim["svm"] - ssim[list(rivals)].max(axis=1)
+
+
+def _beats_marginal(rows: pd.DataFrame, variance: float) -> Claim:
+    lead, over = _lead(rows, *MARGINAL_METHODS), excess(rows, "rmse", "svm", *MARGINAL_METHODS)
+    return Claim(
+        f"svm-beats-marginal-{variance:g}",
+        f"SVM beats HT, ST, BG and BL at variance {variance:g}",
+        "Better than the best of the four, in SSIM and in RMSE",
+        [
+            Measure("SSIM over the best of the four", lead, ABOVE_ZERO, "SSIM"),
+            Measure("RMSE over the best of the four, %", over, BELOW_ZERO, "RMSE"),
+        ],
+        fitted=_BOTH_ROWS * (variance == PRINTED_VARIANCE),
+    )
+
+
+def _near_gsm(rows: pd.DataFrame, variance: float, paper_names: Mapping[str, str] | None) -> Claim:
+    """The paper prints its gaps at one variance, and says that it saw the same at the others."""
+    lead, over = _lead(rows, "gsm"), excess(rows, "rmse", "svm", "gsm")
+    svm, gsm = (
+        np.array([printed_scores(name, m, 20) for name in IMAGES]).T for m in ("svm", "gsm")
+    )
+    printed = pd.DataFrame({"ssim": svm[0] - gsm[0], "rmse": 100 * (svm[1] / gsm[1] - 1)}, IMAGES)
+    ssim, rmse = SSIM_TOLERANCE, float(RATIO_TOLERANCE)
+    if paper_names is None:
+        mean_ssim, mean_rmse = printed.mean().abs()
+        rule = (
+            f"Mean gaps no wider, either way, than the paper's means ({mean_ssim:.2f} SSIM and "
+            f"{mean_rmse:.0f}% RMSE) plus {ssim} and {rmse:g} points"
+        )
+        quantities, ssim, rmse = (
+            ("SSIM over GSM", "RMSE over GSM, %"),
+            ssim + mean_ssim,
+            rmse + mean_rmse,
+        )
     else:
-        passed = (ssim >= -0.02) & (rmse <= 0.7)
-        better = list(ssim.index[(ssim > 0.02) | (rmse < -0.7)])
-    notes = [listed("Fails", failures(passed)), listed("Clearly better than printed", better)]
-    note = " ".join(filter(None, [f"Mean gap in SSIM: {ssim.mean():+z.3f}.", *notes]))
-    return Finding(*over_repeats(gaps["rmse"]), passed.to_numpy(), note)
-
-
-# The baselines that have nothing to fit, so that their numbers should match both ways.
-_CLOSELY_SPECIFIED = ("hard", "soft", "bayes-gauss")
-
-CLAIMS: list[Claim[Evidence]] = [
-    *(
-        Claim(
-            f"svm-beats-marginal-{variance}",
-            f"SVM beats HT, ST, BG and BL at variance {variance}",
-            "Better than the best of the four on each image, in SSIM and in RMSE",
-            "SSIM over the best of the four",
-            partial(_svm_against, MARGINAL_METHODS, variance, (0, 0)),
+        rule = (
+            f"Each image's gaps within {ssim} SSIM and {rmse:g} points of RMSE of its printed ones"
         )
-        for variance in VARIANCES
-    ),
-    *(
-        Claim(
-            f"svm-near-gsm-{variance}",
-            f"SVM is similar to GSM at variance {variance}",
-            "Within 0.05 SSIM and 30% RMSE on each image, about the paper's own largest gaps",
-            "SSIM over GSM",
-            partial(_svm_against, ("gsm",), variance, (0.05, 0.3)),
-        )
-        for variance in VARIANCES
-    ),
-    Claim(
+        quantities = "SSIM over GSM, less the printed gap", "RMSE over GSM, less the printed %"
+        if len(lead):
+            own = printed.loc[lead.index.get_level_values("image").map(paper_names)]
+            lead, over = lead - own["ssim"].to_numpy(), over - own["rmse"].to_numpy()
+    return Claim(
+        f"svm-near-gsm-{variance:g}",
+        f"SVM is as near to GSM as printed, at variance {variance:g}",
+        rule,
+        [
+            Measure(quantities[0], lead, (-ssim, ssim), "SSIM"),
+            Measure(quantities[1], over, (-rmse, rmse), "RMSE"),
+        ],
+        fitted=_BOTH_ROWS * (variance == PRINTED_VARIANCE),
+    )
+
+
+def _table_row(rows: pd.DataFrame, method: str, paper_names: Mapping[str, str]) -> Claim:
+    measures = []
+    if len(rows := rows[rows["method"] == method] if len(rows) else rows):
+        printed = [printed_scores(paper_names[name], method, 20) for name in rows["image"]]
+        gaps = rows.set_index(["image", "repeat"])[["ssim", "rmse"]] - np.array(printed)
+        measures = [
+            Measure(f"{score} less the printed one", gaps[score.lower()], (-most, most), score)
+            for score, most in [("RMSE", RMSE_TOLERANCE), ("SSIM", SSIM_TOLERANCE)]
+        ]
+    return Claim(
+        f"table2-{method}",
+        f"Table 2, row {LABELS[method]}",
+        f"Within {RMSE_TOLERANCE} RMSE and {SSIM_TOLERANCE} SSIM of the printed values, either way",
+        measures,
+        fitted=_FITTED[method],
+    )
+
+
+def _on_the_grid(rows: pd.DataFrame, column: str, reference: str) -> pd.Series:
+    """By how many percent one of the errors that the SVM's search noted exceeds another."""
+    if column not in rows or reference not in rows:
+        return pd.Series(dtype=float)
+    rows = rows[rows["method"] == "svm"].set_index(["image", "sigma", "repeat"])
+    return (100 * (rows[column] / rows[reference] - 1)).groupby(["image", "repeat"]).mean()
+
+
+def _kld_picks_best(rows: pd.DataFrame) -> Claim:
+    loss = _on_the_grid(rows, "rmse", "oracle_rmse")
+    return Claim(
         "kld-picks-best",
         "The least KLD marks the best estimate",
-        "RMSE within 2% of the best on the grid, on each image at each σ",
-        "RMSE over the grid's best, %",
-        _kld_picks_best,
-    ),
-    *(
-        Claim(
-            f"table2-{method}",
-            f"Table 2, row {LABELS[method]}",
-            "Within 0.02 SSIM and 0.3 RMSE of the printed values, on each image"
-            if method in _CLOSELY_SPECIFIED
-            else "No worse than printed by 0.02 SSIM and 0.7 RMSE, on each image",
-            "RMSE less the printed one",
-            partial(_table_row, method),
+        "RMSE within 2% of the best on the grid, on average over noise levels",
+        [Measure("RMSE over the grid's best, %", loss, (-np.inf, 2))],
+    )
+
+
+def _small_penalty(rows: pd.DataFrame) -> Claim:
+    loss = _on_the_grid(rows, "least_c_rmse", "most_c_rmse")
+    return Claim(
+        "small-c",
+        "A small C over-regularises",
+        "At the chosen ε and width, the grid's least C has a higher RMSE than its largest",
+        [Measure("RMSE over that at the largest C, %", loss, ABOVE_ZERO)],
+    )
+
+
+def _information(rows: pd.DataFrame) -> Claim:
+    nats = rows.pivot(index="image", columns="neighbour", values="nats") if len(rows) else None
+    measures = [
+        Measure(
+            f"nats within a band over the next {kind}", nats["band"] - nats[kind], ABOVE_ZERO, kind
         )
-        for method in PAPER_METHODS
-    ),
-]
+        for kind in ("scale", "orientation")
+        if nats is not None
+    ]
+    return Claim(
+        "intraband-information",
+        "Neighbours share more information within a band than between bands",
+        "More with an adjacent coefficient than with the next scale's, and the next orientation's",
+        measures,
+    )
+
+
+def _details(rows: pd.DataFrame, paper_names: Mapping[str, str] | None) -> Claim:
+    where = "Barbara's scarf and nose" if paper_names is not None else "a fine and a coarse detail"
+    if paper_names is not None and len(rows):
+        rows = rows[(rows["image"].map(paper_names) == "barbara") & (rows["sigma"] == 20)]
+    return Claim(
+        "svm-keeps-details",
+        "SVM preserves details better than GSM",
+        f"Lower RMSE on {where}",
+        [Measure("RMSE there over GSM, %", excess(rows, "rmse", "svm", "gsm"), BELOW_ZERO)],
+    )

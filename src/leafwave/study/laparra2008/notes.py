@@ -1,19 +1,32 @@
 """This paper's part of the write-up."""
 
+import math
 from pathlib import Path
 
 from leafwave.report.documents import render
-from leafwave.report.tables import as_markdown, escape_markdown
+from leafwave.report.tables import as_markdown, escape_markdown, text_table
 from leafwave.study.benchmark.entries import Options
 from leafwave.study.engine.store import load_about, load_table, save_text
 from leafwave.study.laparra2008.tables import side_by_side
 
 
 def write_notes(
-    metrics: str, by_image: str, fits: str, notes: str, labels: dict[str, str], settings: Options
+    metrics: str,
+    by_image: str,
+    fits: str,
+    check: str,
+    notes: str,
+    labels: dict[str, str],
+    settings: Options,
 ) -> None:
     strongest = next(side_by_side(load_table(by_image), labels, {}))
     svm, patch = load_table(metrics).query("method == 'svm'"), load_about(fits)
+    checked = load_table(check)
+    lines = [
+        [name, *("" if math.isnan(value) else f"{value:.2f}" for value in values)]
+        for name, *values in checked.itertuples(index=False)
+    ]
+    header = ["RMSE", "Ours", "The toolbox", "Printed"]
     text = render(
         Path(__file__).with_name("notes.md"),
         table=strongest,
@@ -22,5 +35,8 @@ def write_notes(
         highpass_rmse=patch["highpass_rmse"],
         showcase=escape_markdown(patch["image"]),
         settings=settings,
+        toolbox=lines and as_markdown(text_table(header, lines)),
+        toolbox_gap=(checked["ours"] - checked["toolbox"]).abs().max(),
+        printed_gap=(checked["printed"] - checked["toolbox"]).abs().fillna(0).max(),
     )
     save_text(notes, text)

@@ -1,5 +1,7 @@
 """Figure 1 of Laparra et al.: one subband patch, and its fits across the grid."""
 
+from itertools import chain
+
 import numpy as np
 
 from leafwave.metrics import rmse
@@ -16,7 +18,10 @@ _LAYER = 1  # the finest oriented scale
 
 
 def fit_patch(noise: str, sigma: float, fits: str, options: Options) -> None:
-    """The ends and middle of the tau and width grids, at the largest C."""
+    """The ends and middle of the tau and width grids, at the largest C.
+
+    Then those widths at the middle tau and the least C.
+    """
     copies = load_copies(noise, sigma)
     image, white = copies.noisy(), Noise(sigma)
     pyramid = steerable_pyramid(image.shape)
@@ -32,16 +37,18 @@ def fit_patch(noise: str, sigma: float, fits: str, options: Options) -> None:
         [grid[0], grid[(len(grid) - 1) // 2], grid[-1]]
         for grid in (options["taus"], options["widths"])
     )
-    search = Search(taus, widths, options["penalties"][-1:], options["highpass"])
+    penalties, highpass = options["penalties"], options["highpass"]
+    searches = [Search(taus, widths, penalties[-1:], highpass)]
+    searches += [Search(taus[1:2], widths, penalties[:1], highpass)] * (len(penalties) > 1)
     divergence = Divergence(white, options["pair_reach"])
     cells, fitted = [], []
-    for point, removed in search.removed_noise(image, white):
+    for point, removed in chain(*(search.removed_noise(image, white) for search in searches)):
         fitted.append(fit(observed[[index]], point.width, point.tau * band_sigma, point.C)[0])
         error = rmse(clean[index], fitted[-1])
         cells.append({**point._asdict(), "kld": divergence(removed), "rmse": error})
     # What zeroing the high-pass removes from the clean image: an error that noise did not cause.
-    highpass = pyramid.layers[0]
-    lost = pyramid.collapse([highpass.synthesise(highpass.analyse(spectrum_of(copies.clean)))])
+    finest = pyramid.layers[0]
+    lost = pyramid.collapse([finest.synthesise(finest.analyse(spectrum_of(copies.clean)))])
     about = {
         "image": copies.name,
         "sigma": sigma,

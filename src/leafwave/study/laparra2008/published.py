@@ -17,6 +17,12 @@ _TABLE_2 = {
     "gsm": ((0.87, 8.72), (0.84, 8.47), (0.85, 7.99)),
     "svm": ((0.85, 9.76), (0.81, 11.01), (0.81, 9.95)),
 }
+# (top, left) of two squares in Barbara's crop, where the paper says that the SVM keeps more detail.
+DETAIL_SIDE = 48
+BARBARAS_DETAILS = {"scarf": (190, 90), "nose": (100, 88)}
+# RMSE of the BLS-GSM toolbox 1.0.3 by Portilla, under Octave, with its paper's settings. The input
+# is Set12's crop plus default_rng(0).normal(0, 20, (256, 256)).
+GSM_TOOLBOX = {"barbara": 7.691, "boats": 8.370, "lena": 7.508, "house": 6.124}
 
 
 def printed_scores(image: str | None, method: str, sigma: float) -> tuple[float, float]:

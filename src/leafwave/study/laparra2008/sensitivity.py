@@ -3,8 +3,7 @@
 import pandas as pd
 
 from leafwave.study.engine.store import load_rows, save_table
-from leafwave.study.laparra2008.claims import CLAIMS, PAPER, Evidence
-from leafwave.study.verdicts.judging import judge
+from leafwave.study.laparra2008.claims import Evidence, verdicts
 from leafwave.study.verdicts.sensitivity import moved_verdicts
 
 
@@ -21,7 +20,5 @@ def judge_variants(
     metrics = {"As configured": configured}
     for label, rows in load_rows(varied).groupby("variant", sort=False) if varied else []:
         metrics[label] = pd.concat([rows, configured]).drop_duplicates(["image", "method"])
-    judged = {
-        label: judge(PAPER, CLAIMS, Evidence(rows, paper_names)) for label, rows in metrics.items()
-    }
+    judged = {label: verdicts(Evidence(rows), paper_names) for label, rows in metrics.items()}
     save_table(table, moved_verdicts(judged))

@@ -10,6 +10,10 @@ from leafwave.study.engine.store import load_about, load_table
 
 IMAGES_SIDE_BY_SIDE = 3
 _SPREAD_NOTE = "Mean ± standard deviation over repeats, with the paper's value in brackets."
+_FITTED_NOTE = (
+    " A match with the paper is fitted: the crops, the baselines' wavelet, levels and thresholds, "
+    "and the SVM's high-pass and KLD pairs were chosen to get it."
+)
 # Whether a method is free of an image model, is free of a noise model, and uses relations.
 _PROPERTIES = {
     "Hard thresholding (HT)": (False, False, False),
@@ -59,6 +63,7 @@ def side_by_side(
     names = list(printed.sort_values(ascending=False, kind="stable").index[:IMAGES_SIDE_BY_SIDE])
     regions = [f"{name}: {described[name]}." for name in names if name in described]
     note = " ".join([_SPREAD_NOTE, "RMSE is in grey levels of 255, unclipped.", *regions])
+    note += _FITTED_NOTE * bool(printed.any())
     for title, level in _levels(scores):
         cells = {
             (row.image, row.method): [

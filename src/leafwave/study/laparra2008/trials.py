@@ -3,14 +3,29 @@
 import numpy as np
 
 from leafwave.metrics import rmse
-from leafwave.study.benchmark.copies import Copies, load_copies
+from leafwave.study.benchmark.copies import Copies, load_copies, unit_noise
 from leafwave.study.benchmark.entries import Method
 from leafwave.study.benchmark.trials import Denoiser, Trial
 from leafwave.study.engine.store import Row, load_arrays, save_arrays, save_json
+from leafwave.svr.grid import Point
 
 
 def run_trials(noise: str, sigma: float, trial: str, methods: list[Method]) -> None:
-    copies = load_copies(noise, sigma)
+    _save_trials(load_copies(noise, sigma), methods, trial)
+
+
+def survey_trials(
+    prepared: str, sigma: float, trial: str, methods: list[Method], seed: int
+) -> None:
+    """One repeat, on a free image that the config does not list."""
+    image = load_arrays(prepared, "crop")
+    name, clean = image.about["name"], image["crop"]
+    _save_trials(
+        Copies(name, sigma, clean, unit_noise(clean.shape, seed, name, 0)[None]), methods, trial
+    )
+
+
+def _save_trials(copies: Copies, methods: list[Method], trial: str) -> None:
     cases = [(d, repeat) for d in map(Denoiser, methods) for repeat in range(len(copies.fields))]
     rows, seconds = [], []
     estimates = np.empty((len(cases), *copies.clean.shape), np.float32)
@@ -44,13 +59,13 @@ def vary_trial(
 
 
 def _run(denoiser: Denoiser, copies: Copies, repeat: int) -> tuple[Row, Trial]:
-    """For the SVM, the least error anywhere on its grid is noted too, to judge the choice by."""
+    """For the SVM, errors elsewhere on its grid are noted too, to judge its choice by."""
     clean, noisy, method = copies.clean, copies.noisy(repeat), denoiser.method
-    errors = []
+    errors: dict[Point, float] = {}
 
-    def note_error(point: object, kld: float, removed: np.ndarray) -> None:
+    def note_error(point: Point, kld: float, removed: np.ndarray) -> None:
         if removed.shape == noisy.shape:  # not a tile or a sample of a large image
-            errors.append(rmse(clean, noisy - removed))
+            errors[point] = rmse(clean, noisy - removed)
 
     watch = {"observer": note_error} if method.name == "svm" else {}
     trial = denoiser.trial(clean, noisy, copies.sigma, clip=False, **watch)
@@ -61,4 +76,11 @@ def _run(denoiser: Denoiser, copies: Copies, repeat: int) -> tuple[Row, Trial]:
         "repeat": repeat,
     }
     row |= {**trial.scores, **trial.parameters}
-    return row | ({"oracle_rmse": min(errors)} if errors[1:] else {}), trial
+    if len(errors) > 1:
+        row["oracle_rmse"] = min(errors.values())
+        by_penalty = {p.C: e for p, e in errors.items() if p[:2] == (row["tau"], row["width"])}
+        if len(by_penalty) > 1:
+            row["least_c_rmse"], *_, row["most_c_rmse"] = (
+                by_penalty[C] for C in sorted(by_penalty)
+            )
+    return row, trial

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from leafwave.study.benchmark.entries import Options
+from leafwave.study.benchmark.entries import Method, Options
 
 
 class Variant(NamedTuple):
@@ -11,15 +11,28 @@ class Variant(NamedTuple):
     label: str
     family: str | None
     options: Options
+    threshold_factor: float = 1
 
     @property
     def other_crop(self) -> bool:
         return self.family is None
 
+    def applied_to(self, method: Method) -> Method:
+        scaled = {
+            key: self.threshold_factor * method.options[key]
+            for key in method.options
+            if key == "threshold"
+        }
+        return method.with_options({**self.options, **scaled})
+
 
 VARIANTS = {
     "levels-3": Variant("3 levels", "baselines", {"levels": 3}),
     "levels-6": Variant("6 levels", "baselines", {"levels": 6}),
+    "wavelet-db3": Variant("db3 wavelet", "baselines", {"wavelet": "db3"}),
+    "wavelet-haar": Variant("Haar wavelet", "baselines", {"wavelet": "haar"}),
+    "thresholds-lower": Variant("Thresholds 20% lower", "baselines", {}, 0.8),
+    "thresholds-higher": Variant("Thresholds 20% higher", "baselines", {}, 1.2),
     "highpass-keep": Variant("High-pass kept", "svm", {"highpass": "keep"}),
     "highpass-denoise": Variant("High-pass regressed", "svm", {"highpass": "denoise"}),
     "adjacent-pairs": Variant("KLD on adjacent pairs", "svm", {"pair_reach": 1}),

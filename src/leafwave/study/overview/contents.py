@@ -19,6 +19,14 @@ class Exhibit:
     describes_images: bool = False
 
     @property
+    def title(self) -> str:
+        return self.caption.partition("\n")[0]
+
+    @property
+    def description(self) -> str:
+        return self.caption.partition("\n")[2].strip()
+
+    @property
     def files(self) -> list[str]:
         return [self.file, *filter(None, [self.findings])]
 

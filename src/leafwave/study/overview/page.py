@@ -44,11 +44,10 @@ def build_page(
 
 
 def _loaded(exhibit: Exhibit) -> dict[str, object]:
-    title, _, caption = exhibit.caption.partition("\n")
     is_picture = exhibit.file.endswith(".png")
     return {
-        "title": title,
-        "caption": caption,
+        "title": exhibit.title,
+        "caption": exhibit.description,
         "findings": exhibit.findings and Path(exhibit.findings).read_text(encoding="utf-8"),
         "picture": is_picture and embedded(Path(exhibit.file)),
         "tables": [] if is_picture else load_json(exhibit.file),

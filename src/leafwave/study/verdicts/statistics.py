@@ -1,34 +1,68 @@
-"""Means and 95% intervals of what the experiments measured."""
+"""Effects and their 95% intervals, from samples in rows. Columns are averaged."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from leafwave.study.benchmark.scores import margin
 
-
-def over_repeats(values: pd.Series) -> tuple[float, float, float]:
-    """The mean, and Student's interval from each repeat's mean. One repeat has no interval."""
-    means = values.groupby("repeat").mean()
-    return means.mean(), means.mean() - margin(means), means.mean() + margin(means)
+_RESAMPLES = 500
 
 
-def by_case(values: pd.Series) -> pd.Series:
-    return values.groupby([name for name in values.index.names if name != "repeat"]).mean()
+class Estimate(NamedTuple):
+    """One sample gives no interval, whose ends are then NaN."""
+
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        digits = 3 if abs(self.value) < 0.2 else 2
+        value, low, high = (f"{number:+z.{digits}f}" for number in self)
+        return value if np.isnan(self.low) else f"{value} ({low} to {high})"
 
 
-def by_method(rows: pd.DataFrame, score: str, methods: Iterable[str]) -> pd.DataFrame | None:
-    """A column for each method, if all of them were run."""
-    if rows.empty or not set(methods) <= set(rows["method"]):
-        return None
-    key = [name for name in ("image", "sigma", "repeat") if name in rows]
-    return rows.pivot(index=key, columns="method", values=score)[list(methods)]
+Statistic = Callable[[pd.DataFrame], Estimate]
 
 
-def bootstrap(errors: np.ndarray, statistic: Callable[[np.ndarray], float]) -> list[float]:
-    """A statistic of the median errors, and its interval over resampled images."""
-    count = errors.shape[-1]
-    draws = np.random.default_rng(0).integers(count, size=(500, count))
-    resampled = [statistic(np.median(errors[..., draw], axis=-1)) for draw in draws]
-    return [statistic(np.median(errors, axis=-1)), *np.quantile(resampled, [0.025, 0.975])]
+def mean(samples: pd.DataFrame) -> Estimate:
+    """With Student's interval. A sample is a difference already, so the interval is paired."""
+    means = samples.mean(axis=1)
+    return Estimate(means.mean(), means.mean() - margin(means), means.mean() + margin(means))
+
+
+def median(samples: pd.DataFrame) -> Estimate:
+    """With a bootstrap interval."""
+    values = samples.to_numpy()
+    draws = np.random.default_rng(0).integers(len(values), size=(_RESAMPLES, len(values)))
+    resampled = [np.median(values[draw], axis=0).mean() for draw in draws]
+    return Estimate(np.median(values, axis=0).mean(), *np.quantile(resampled, [0.025, 0.975]))
+
+
+def share(samples: pd.DataFrame) -> Estimate:
+    """Of ones among zeros and ones, with the exact binomial interval."""
+    from scipy.stats import binomtest
+
+    test = binomtest(int(samples.to_numpy().sum()), samples.size)
+    return Estimate(test.statistic, *test.proportion_ci())
+
+
+def by_method(rows: pd.DataFrame, score: str, methods: Iterable[str]) -> pd.DataFrame:
+    """A column for each method, and a row for each case in which all of them were run."""
+    key = [name for name in ("image", "detail", "sigma", "repeat") if name in rows]
+    if rows.empty:
+        return pd.DataFrame(columns=list(methods), dtype=float)
+    table = rows.pivot(index=key, columns="method", values=score)
+    return table.reindex(columns=list(methods)).dropna()
+
+
+def excess(rows: pd.DataFrame, score: str, method: str, *rivals: str) -> pd.Series:
+    """By how many percent a method's error exceeds the least of its rivals'."""
+    errors = by_method(rows, score, [method, *rivals])
+    return 100 * (errors[method] / errors[list(rivals)].min(axis=1) - 1)
+
+
+def in_scope(rows: pd.DataFrame, papers_images: Iterable[str], is_paper: bool) -> pd.DataFrame:
+    return rows[rows["image"].isin(list(papers_images)) == is_paper] if len(rows) else rows
