@@ -1,15 +1,12 @@
 """What the workflow adds to a benchmark's denoising, and what one more image costs."""
 
-import resource
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
 
-from benchmarks.timing import ROOT, Row, add_noise, duration, photograph, timed
+from benchmarks.timing import ROOT, Row, add_noise, duration, photograph, process_seconds, timed
 from leafwave import denoise
 from leafwave.images.listing import list_images
 
@@ -29,19 +26,12 @@ def run() -> list[Row]:
 
     with TemporaryDirectory() as folder:
 
-        def cpu_seconds(*arguments: str) -> float:
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            command = [sys.executable, "-m", *arguments]
-            subprocess.run(command, cwd=folder, check=True, capture_output=True)
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
-            return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
         def with_images(count: int) -> float:
             for index, image in enumerate(images[:count]):
                 Image.fromarray(image.astype(np.uint8)).save(Path(folder, f"data/{index:03}.png"))
-            return cpu_seconds("snakemake", "--cores", "1", "benchmarks")
+            return process_seconds(folder, "-m", "snakemake", "--cores", "1", "benchmarks")
 
-        cpu_seconds("leafwave", "init", ".")
+        process_seconds(folder, "-m", "leafwave", "init", ".")
         entry = f"name: b, images: data, repeats: 1, sigmas: {SIGMAS}, methods: {METHODS}"
         Path(folder, "config.yaml").write_text(f"benchmarks: [{{{entry}}}]")
         whole = with_images(IMAGES)

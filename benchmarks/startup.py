@@ -1,14 +1,11 @@
-"""Cold starts, in wall-clock time."""
+"""Cold starts, in CPU time."""
 
-import os
 import shutil
-import subprocess
-import sys
-import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import ROOT, Row, duration
+from benchmarks.timing import ROOT, Row, duration, process_seconds
 
 MANY_IMAGES = 500
 
@@ -16,12 +13,7 @@ MANY_IMAGES = 500
 def run() -> list[Row]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-
-        def seconds(*arguments: str, **environment: str) -> float:
-            started = time.perf_counter()
-            command, variables = [sys.executable, *arguments], os.environ | environment
-            subprocess.run(command, cwd=folder, env=variables, check=True, capture_output=True)
-            return time.perf_counter() - started
+        seconds = partial(process_seconds, folder)
 
         def warm(*arguments: str) -> float:
             return min(seconds(*arguments) for _ in range(3))
@@ -40,7 +32,7 @@ def run() -> list[Row]:
             "out.png",
             "--overwrite",
         ]
-        snakemake = ["-m", "snakemake", "--cores", "8"]
+        snakemake = ["-m", "snakemake", "--cores", "2"]
         times = {
             "`import leafwave`, with Python's own start": warm("-c", "import leafwave"),
             "`leafwave --help`": warm("-m", "leafwave", "--help"),
@@ -57,6 +49,6 @@ def run() -> list[Row]:
             *snakemake, "--dry-run", *many
         )
         small = [*snakemake, "--configfile", "workflow/configs/small.yaml"]
-        times["The small config, on every core"] = seconds(*small)
+        times["The small config"] = seconds(*small)
         times["The same again, with nothing to do"] = warm(*small)
-    return [{"Start": name, "Time": duration(value)} for name, value in times.items()]
+    return [{"Start": name, "CPU time": duration(value)} for name, value in times.items()]

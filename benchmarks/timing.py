@@ -1,5 +1,9 @@
 """What the sections share."""
 
+import os
+import resource
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -30,6 +34,15 @@ def timed(function: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
         result = function()
         seconds.append(time.process_time() - started)
     return float(np.median(seconds[-repeats:])), result
+
+
+def process_seconds(folder: str | Path, *arguments: str, **environment: str) -> float:
+    """The CPU time of Python with these arguments, and of all that it starts."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command, variables = [sys.executable, *arguments], os.environ | environment
+    subprocess.run(command, cwd=folder, env=variables, check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def duration(seconds: float) -> str:
