@@ -59,11 +59,18 @@ def test_without_any_feature_the_law_is_that_of_the_paper():
 
 @pytest.mark.parametrize("feature", FEATURES)
 def test_each_feature_acts_alone_and_labels_follow_the_leaves(feature):
-    plain = rich_leaves(96, 2.2, seed=5, without=FEATURES)
-    image, labels = rich_leaves(96, 2.2, seed=5, without=all_but(feature))
-    assert not np.allclose(image, plain.image)
-    assert np.array_equal(labels, plain.labels) == (feature != "shapes")
-    assert (spread_within_leaves(image, labels) < 1e-9) == (feature in ("shapes", "contrast"))
+    changed = 0
+    for seed in range(4):  # not every image has every feature
+        plain = rich_leaves(96, 2.2, seed=seed, without=FEATURES)
+        image, labels = rich_leaves(96, 2.2, seed=seed, without=all_but(feature))
+        if np.allclose(image, plain.image):
+            continue
+        changed += 1
+        moves_leaves = feature in ("shapes", "clusters")
+        assert np.array_equal(labels, plain.labels) != moves_leaves
+        is_flat = spread_within_leaves(image, labels) < 1e-9
+        assert is_flat == (moves_leaves or feature == "contrast")
+    assert changed >= 2
 
 
 def test_polygonal_leaves_match_a_painter_that_fills_polygons():

@@ -11,8 +11,6 @@ from leafwave.cli.paths import check_free, names_a_file
 from leafwave.errors import InputError
 
 PLAIN_ALPHA = 2.8
-# A rich image takes hundreds of bytes a pixel to paint.
-LARGEST_RICH_SIDE = 4096
 
 
 def synth(
@@ -51,8 +49,6 @@ def synth(
     if rich and leaf:
         raise InputError("--leaf is for the plain model; rich leaves have shapes of their own")
     shape = _shape(size)
-    if rich and shape[0] * shape[1] > LARGEST_RICH_SIDE**2:
-        raise InputError(f"the size is past the limit of {LARGEST_RICH_SIDE} for rich leaves")
     seeds = _seeds_by_target(output, range(seed, seed + count))
     for target in seeds:
         check_free(target, overwrite)

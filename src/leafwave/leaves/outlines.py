@@ -22,13 +22,15 @@ class Outlines(NamedTuple):
     thin_share: float  # of leaves that are lines
     aligned_share: float  # of leaves that lie along or across `direction`
     direction: float
+    across_share: float = 0.5  # of the aligned leaves
+    scatter: float = 0  # of their angles
 
     def draw_poses(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Rows of cosine, sine, length / width, bend and outline, with one column a leaf."""
         thin, aligned, turn, narrow, bent, outline = rng.random((6, count))
         angle = np.where(
             aligned < self.aligned_share,
-            self.direction + np.floor(4 * turn) * np.pi / 2,
+            rng.normal(self.direction + (turn < self.across_share) * np.pi / 2, self.scatter),
             2 * np.pi * turn,
         )
         elongation = np.where(thin < self.thin_share, 6 * 16**narrow, 4 ** (narrow**2))
@@ -52,6 +54,8 @@ def draw_outlines(rng: np.random.Generator, count: int = 24) -> Outlines:
         thin_share=0.7 * rng.random() ** 2,
         aligned_share=min(1.2 * shares[1] + 0.3 * rng.random(), 0.95),
         direction=rng.laplace(0, 0.03) if upright else rng.uniform(0, np.pi),
+        across_share=np.clip(rng.uniform(-0.3, 1.3), 0, 1),
+        scatter=max(rng.uniform(-0.4, 0.3), 0),
     )
 
 

@@ -41,9 +41,13 @@ class _Shading(NamedTuple):
 
 
 def paint(
-    scene: Scene, outlines: Outlines | None, without: Collection[str], rng: np.random.Generator
+    scene: Scene,
+    parents: np.ndarray,
+    outlines: Outlines | None,
+    without: Collection[str],
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """The scene's radiance, mostly within [0, 1]."""
+    """The scene's radiance, mostly within [0, 1]. Each leaf takes after its one of `parents`."""
     count = len(scene.leaves)
     radii = np.maximum(scene.leaves[:, 2], 0.5)
     smooth = np.array([textures.smooth_field(rng) for _ in range(2)])
@@ -51,6 +55,7 @@ def paint(
     motifs = np.array([textures.motif(rng) for _ in range(_MOTIFS)])
 
     grey = rng.random(count) if "contrast" in without else _grey_levels(scene, smooth[0], rng)
+    grey += rng.uniform(0, 0.8, count)[parents] * (grey[parents] - grey)
     strength = 0 if "shading" in without else log_uniform(rng, 0.03, 0.2)
     shading = _Shading(
         grey,
@@ -64,6 +69,7 @@ def paint(
     materials["amplitude"] *= [strength, "texture" not in without, "patterns" not in without]
     material = rng.integers(0, int(log_uniform(rng, 4, _MATERIALS)), count)
     material[radii > 60] = rng.integers(0, _MATERIALS, np.sum(radii > 60))
+    material = np.where(rng.random(count) < rng.random(), material[parents], material)
     # The origin of a leaf's shading and textures: its centre, brought into the frame.
     origins = np.clip(scene.leaves[:, :2], 0, scene.labels.shape)
     shifts = rng.uniform(0, FIELD_SIDE, (count, 2))
@@ -168,7 +174,7 @@ def _shade(
                     out /= max(leaves[2, leaf], 0.5)
                 else:
                     out = gauge(gauges, leaves, leaf, row, column)
-                value += rim[leaf] * max(1 - (1 - out) / rim_width[leaf], 0) ** 2
+                value += rim[leaf] * max(1 - max(1 - out, 0) / rim_width[leaf], 0) ** 2
             image[row, column] = value
 
 

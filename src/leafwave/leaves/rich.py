@@ -7,16 +7,27 @@ import numpy as np
 
 from leafwave.errors import InputError, unknown
 from leafwave.leaves.camera import OVERSAMPLING, photograph
+from leafwave.leaves.clusters import clustered, frayed
+from leafwave.leaves.colouring import coloured
 from leafwave.leaves.model import LeafModel
 from leafwave.leaves.outlines import draw_outlines
 from leafwave.leaves.painting import paint
-from leafwave.leaves.synthesis import MAX_PIXELS, Seed, checked_shape, lay_leaves
+from leafwave.leaves.synthesis import Seed, checked_shape, lay_leaves
 from leafwave.leaves.textures import log_uniform
 
-FEATURES = ("shapes", "contrast", "shading", "texture", "patterns", "blur", "grain")
-
-# Two directions of colour that leave the mean of R, G and B alone: warm-cool, green-magenta.
-_HUES = np.array([[1.0, 0.0, -1.0], [-0.25, 0.5, -0.25]], np.float32)
+FEATURES = (
+    "shapes",
+    "clusters",
+    "contrast",
+    "shading",
+    "shadows",
+    "texture",
+    "patterns",
+    "blur",
+    "grain",
+)
+# A rich image takes hundreds of bytes a pixel to paint.
+_LARGEST_SIDE = 4096
 
 
 class RichImage(NamedTuple):
@@ -36,7 +47,7 @@ def rich_leaves(
     colour: bool = False,
     without: Collection[str] = (),
 ) -> RichImage:
-    """A dead leaves image with varied shapes, shading, textures, blur and grain.
+    """A dead leaves image with varied shapes, clusters, shading, shadows, textures, blur and grain.
 
     Radii, in pixels, have density proportional to r^-alpha on [r_min, r_max]; whichever of the
     three is None is drawn at random. `without` names the `FEATURES` to switch off. With all of
@@ -47,20 +58,26 @@ def rich_leaves(
         if feature not in FEATURES:
             raise unknown("feature", feature, FEATURES)
     height, width = checked_shape(shape)
-    if height * width > (most := MAX_PIXELS // OVERSAMPLING**2):
-        raise InputError(f"{height}x{width} is past the limit of {most:,} pixels for rich leaves")
+    if height * width > _LARGEST_SIDE**2:
+        raise InputError(
+            f"{height}x{width} is past the limit of {_LARGEST_SIDE}^2 pixels for rich leaves"
+        )
     # Separate streams, so that switching a feature off leaves the other stages' draws alone.
-    layout, surface, lens, tint = np.random.default_rng(seed).spawn(4)
+    layout, surface, lens, tint, grouping = np.random.default_rng(seed).spawn(5)
     model = _draw_model(alpha, r_min, r_max, layout)
     fine_model = LeafModel(model.alpha, OVERSAMPLING * model.r_min, OVERSAMPLING * model.r_max)
     outlines = None if "shapes" in without else draw_outlines(layout)
     scene = lay_leaves((OVERSAMPLING * height, OVERSAMPLING * width), fine_model, layout, outlines)
 
-    radiance = paint(scene, outlines, without, surface)[None]
-    if colour:
-        hues = tint.normal(tint.normal(0, 0.15, 2), 0.25, (len(scene.leaves), 2)) @ _HUES
-        radiance = radiance * (1 + hues.T.astype(np.float32)[:, scene.labels])
-    depth = scene.labels / np.float32(len(scene.leaves))
+    parents = np.arange(len(scene.leaves))
+    if "clusters" not in without and grouping.random() < 0.75:
+        scene, parents = clustered(scene, outlines, grouping)
+    if outlines and layout.random() < 0.5:
+        scene = frayed(scene, layout)
+
+    radiance = paint(scene, parents, outlines, without, surface)
+    radiance = coloured(radiance, scene.labels, parents, tint) if colour else radiance[None]
+    depth = scene.labels.astype(np.float32) / len(scene.leaves)
     planes = photograph(radiance, depth, without, lens).astype(float)
     labels = scene.labels[::OVERSAMPLING, ::OVERSAMPLING].copy()
     return RichImage(np.moveaxis(planes, 0, -1) if colour else planes[0], labels)

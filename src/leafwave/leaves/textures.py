@@ -24,8 +24,27 @@ def smooth_field(rng: np.random.Generator) -> np.ndarray:
     return _gaussian_field((frequency + 0.02) ** -slope * np.exp(-((frequency / 0.1) ** 2)), rng)
 
 
+def rough_field(rng: np.random.Generator) -> np.ndarray:
+    """A fractal field, for wavering edges and mottled colour."""
+    frequency = _frequencies(FIELD_SIDE) + log_uniform(rng, 0.01, 0.06)
+    return _gaussian_field(frequency ** -rng.uniform(1.3, 2.4), rng)
+
+
+def tiled(tile: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    return np.tile(tile, -(-np.array(shape) // len(tile)))[: shape[0], : shape[1]]
+
+
 def micro_texture(rng: np.random.Generator) -> np.ndarray:
-    """An irregular texture: coloured noise, as it is or bent into blotches or veins, or leaves."""
+    """An irregular texture, flat or as a relief that is lit from one side."""
+    heights = _irregular(rng)
+    if rng.random() < 0.7:
+        return heights
+    slope = heights - np.roll(heights, rng.integers(1, 4, 2), (0, 1))
+    return _standardised(slope + rng.uniform(0, 0.7) * heights)
+
+
+def _irregular(rng: np.random.Generator) -> np.ndarray:
+    """Coloured noise, as it is or bent into blotches or veins, or leaves."""
     kind = rng.choice(5, p=[0.35, 0.1, 0.15, 0.15, 0.25])
     if kind == 4:
         model = LeafModel(rng.uniform(2.2, 3.5), rng.uniform(1, 4), 40)
