@@ -84,7 +84,10 @@ def test_tiles_add_up_to_the_image(boundary, rng):
     image = rng.normal(size=(1030, 2100))
     spans = tile_spans(image.shape, boundary)
     assert [len(axis) for axis in spans] == [2, 3]
-    assert np.allclose(map_tiles(lambda tile: 2 * tile, image, spans), 2 * image, atol=1e-5)
+    total = np.zeros_like(image)
+    for place, tile in map_tiles(lambda tile: 2 * tile, image, spans):
+        total[place] += tile
+    assert np.allclose(total, 2 * image)
 
 
 def test_a_large_image_gets_one_choice_of_svm_parameters(camera, rng):
@@ -209,7 +212,7 @@ def test_importing_the_package_loads_nothing_heavy():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/leafnet.md"])
 def test_the_documented_examples_run(page, tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
     assert examples

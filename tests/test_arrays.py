@@ -167,3 +167,12 @@ def test_measures_leave_missing_pixels_out(noisy_camera, rng):
     masked[:100] = np.ma.masked
     with pytest.raises(InputError, match="missing"):
         estimate_scaling(masked)
+
+
+@pytest.mark.parametrize("sigmas", [(25, 25, 25), (40, 3, 10)])
+def test_the_colour_network_is_not_given_unrelated_stains(sigmas, rng):
+    stains = [80 * cells(3 + i) + rng.normal(0, s, DISC.shape) for i, s in enumerate(sigmas)]
+    for stain in stains:
+        stain[90:93, 5:40] = 255
+    alone = np.dstack([denoise(stain) for stain in stains])
+    np.testing.assert_array_equal(denoise(np.dstack(stains)), alone)

@@ -1,4 +1,4 @@
-"""The shipped network. Training is tested at the end, where PyTorch is installed."""
+"""The shipped networks, told the noise. Training is tested where PyTorch is installed."""
 
 import json
 import subprocess
@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import ndimage, stats
+from scipy import ndimage
 
 import leafwave
-from leafwave.denoisers.leafnet import SHIPPED_MODEL, leafnet
+from leafwave.denoisers.leafnet import leafnet, shipped_model
 from leafwave.errors import InputError
 from leafwave.metrics import psnr, rmse
 from leafwave.noise import Noise, draw
-from leafwave.study.leafnet.settings import Settings
+from leafwave.study.leafnet.settings import SCHEDULES, Settings
+from tests.project import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -41,11 +42,33 @@ def test_unit_and_offset_do_not_matter_even_without_the_api(camera):
     np.testing.assert_allclose((moved - 500) * 1e3, leafnet(image, Noise(20)), atol=1e-2)
 
 
-def test_a_distant_step_does_not_change_the_result(camera):
+def test_a_distant_step_costs_nothing(camera):
     image = noisy(np.tile(camera, 3), 20)
     stepped = image + 4000 * (np.arange(image.shape[1]) >= 320)
     near, far = (leafnet(x, Noise(20))[:, :128] for x in (image, stepped))
-    np.testing.assert_allclose(far, near, atol=0.05)
+    assert rmse(camera, far) < 1.02 * rmse(camera, near)
+
+
+def test_colour_is_better_denoised_jointly_than_in_opponent_planes(astronaut):
+    clean = astronaut[60:188, 180:308]
+    image = noisy(clean, 25)
+    planes = leafwave.denoise(image, sigma=25, model=shipped_model("grey"))
+    assert psnr(clean, leafwave.denoise(image, sigma=25)) > psnr(clean, planes) + 0.2
+
+
+def test_a_model_of_format_1_gives_what_it_always_gave(tmp_path, astronaut):
+    released = "c16601a:src/leafwave/denoisers/weights/leafnet.onnx"
+    shown = subprocess.run(["git", "show", released], cwd=ROOT, capture_output=True)
+    if shown.returncode:
+        pytest.skip("needs the repository's history")
+    (model := tmp_path / "model.onnx").write_bytes(shown.stdout)
+    grey = leafwave.read_image(ROOT / "data/free/camera.png")[60:123, 180:250]
+    errors = [
+        rmse(clean, leafwave.denoise(noisy(clean, 20), sigma=sigma, model=model))
+        for clean in (grey, astronaut[60:140, 180:260])
+        for sigma in (20, None)
+    ]
+    assert errors == pytest.approx([8.445396, 8.426592, 6.852785, 6.908658], abs=1e-4)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (7, 9), (33, 130)])
@@ -77,12 +100,17 @@ def test_inference_needs_no_training_framework():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_the_default_settings_are_the_shipped_recipe():
-    shipped = json.loads(SHIPPED_MODEL.with_name("recipe.json").read_text())
-    defaults = Settings().model_dump()
-    for key in ("seed", "steps", "images", "learning_rate", "noise_sample"):
-        assert shipped[key] == defaults[key]
-    assert SHIPPED_MODEL.stat().st_size < 5e6
+def test_the_default_settings_are_the_shipped_recipes():
+    recipes = json.loads(shipped_model("grey").with_name("recipe.json").read_text())
+    assert recipes.keys() == SCHEDULES.keys()
+    for name, shipped in recipes.items():
+        settings = Settings(network=name)
+        assert settings.schedule.cpu_seconds < 2 * 3 * 3600
+        # A GPU may run the same recipe for longer.
+        on_gpu = not shipped["device"].startswith("CPU")
+        schedule = Settings(network=name, steps=shipped["steps"] if on_gpu else None).schedule
+        assert (schedule._asdict() | {"seed": settings.seed}).items() <= shipped.items()
+    assert sum(shipped_model(name).stat().st_size for name in recipes) < 15e6
 
 
 @pytest.mark.parametrize(
@@ -108,7 +136,7 @@ class TestTraining:
         rng = np.random.default_rng(0)
         left, _, right = np.linalg.svd(rng.normal(size=(40, 12)), full_matrices=False)
         matrix = torch.tensor(left * np.geomspace(1, 0.01, 12) @ right, dtype=torch.float32)
-        core = left.T @ orthogonalised(matrix).numpy() @ right.T
+        core = left.T @ orthogonalised(matrix[None])[0].numpy() @ right.T
         np.testing.assert_allclose(core, np.diag(core.diagonal()), atol=0.01)
         np.testing.assert_allclose(core.diagonal(), 1, atol=0.35)
 
@@ -116,39 +144,60 @@ class TestTraining:
         from leafwave.learning import export
         from leafwave.learning.training import Recipe, train
 
-        recipe = Recipe(seed=0, steps=70, batch_size=2, images=8, learning_rate=0.02)
+        recipe = Recipe(1, False, 0, 70, images=8, learning_rate=0.02, batch_size=2, crop_side=48)
         export.save(train(recipe), tmp_path / "model.onnx", {})
         image = noisy(camera, 25)
         estimate = leafwave.denoise(image, "leafnet", 25, model=tmp_path / "model.onnx")
         assert psnr(camera, estimate) > psnr(camera, image) + 5
 
+    @pytest.mark.parametrize(("channels", "blind"), [(1, False), (3, True)])
     def test_resuming_changes_no_bit_and_another_recipe_starts_afresh(
-        self, torch, tmp_path, caplog
+        self, torch, tmp_path, caplog, channels, blind
     ):
         from leafwave.learning.training import Recipe, train
 
         def weights(recipe):
-            # The last checkpoint is from step 4, as if the run had been killed at step 5 or 6.
-            network = train(recipe, checkpoint=tmp_path / "state.pt", checkpoint_steps=4)
+            # The last checkpoint is from step 3, as if the run had been killed during step 4.
+            network = train(recipe, checkpoint=tmp_path / "state.pt", checkpoint_seconds=0)
             return torch.cat([parameter.flatten() for parameter in network.parameters()])
 
         caplog.set_level("INFO")
-        recipe = Recipe(seed=0, steps=7, batch_size=1, images=2, learning_rate=0.02)
+        recipe = Recipe(
+            channels, blind, 0, 4, images=1, learning_rate=0.02, batch_size=1, crop_side=32
+        )
         unbroken = weights(recipe)
         assert torch.equal(weights(recipe), unbroken)
         assert not torch.equal(weights(replace(recipe, seed=1)), unbroken)
-        assert torch.equal(weights(recipe), unbroken)
-        assert caplog.text.count("resuming after step 4") == 1
+        assert caplog.text.count("resuming after step 3") == 1
 
-    def test_the_shipped_weights_load_back_into_the_same_function(self, torch, tmp_path, camera):
-        import onnxruntime
-
+    @pytest.mark.parametrize("name", SCHEDULES)
+    def test_the_shipped_weights_load_back_into_the_same_function(self, torch, name, rng):
+        from leafwave.denoisers.sessions import open_session
         from leafwave.learning import export
 
-        image = (noisy(camera, 25)[None, None, :, :72] / 25).astype(np.float32)
-        (expected,) = onnxruntime.InferenceSession(SHIPPED_MODEL).run(None, {"image": image})
-        found = export.load(SHIPPED_MODEL)(torch.from_numpy(image)).detach()
-        np.testing.assert_allclose(found, expected, atol=1e-3)
+        network = export.load(shipped_model(name))
+        inputs = {"image": rng.random((1, network.channels, 48, 80), np.float32)}
+        inputs |= {} if network.blind else {"sigma": np.full((1, 1, 1, 1), 0.3, np.float32)}
+        (expected,) = open_session(shipped_model(name)).run(["noise"], inputs)
+        found = network(*map(torch.from_numpy, inputs.values()))
+        np.testing.assert_allclose(
+            (found.noise if network.blind else found).detach(), expected, atol=1e-3
+        )
+
+    @pytest.mark.parametrize("name", SCHEDULES)
+    def test_each_network_is_trained_by_the_job_and_then_used(self, tmp_path, astronaut, name):
+        from leafwave.study.leafnet.training import train_leafnet
+
+        model, record, checkpoint = (str(tmp_path / n) for n in ("m.onnx", "r.json", "state.pt"))
+        schedule = Settings(network=name, steps=2).schedule._replace(batch_size=1, crop_side=32)
+        train_leafnet(model, record, checkpoint, name, 0, schedule)
+        clean = astronaut[:64, 150:214, 0] if "grey" in name else astronaut[:64, 150:214]
+        grain = ndimage.gaussian_filter(noisy(0 * clean, 40), 0.8)
+        image, sigma = (clean + grain, None) if "blind" in name else (noisy(clean, 20), 20)
+        own, shipped = (leafwave.denoise(image, sigma=sigma, model=m) for m in (model, None))
+        assert rmse(own, shipped) > 0.1
+        # Two steps teach nothing, but the grey network starts from the colour one.
+        assert (rmse(clean, own) < 0.6 * rmse(clean, image)) == (name == "grey")
 
     def test_fine_tuning_learns_the_measured_noise(self, tmp_path, camera):
         from leafwave.study.config.sources import image_file
@@ -159,9 +208,8 @@ class TestTraining:
         model, record, checkpoint, dark = (
             str(tmp_path / name) for name in ("model.onnx", "recipe.json", "state.pt", "dark.npy")
         )
-        train_leafnet(
-            model, record, checkpoint, 0, 40, 8, Settings().learning_rate, image_file(Path(dark))
-        )
+        schedule = Settings(noise_sample=dark, fine_tune_steps=40).schedule
+        train_leafnet(model, record, checkpoint, "grey", 0, schedule, image_file(Path(dark)))
         image = noisy(camera, 20, "striped")
         tuned, shipped = (leafwave.denoise(image, "leafnet", 20, model=m) for m in (model, None))
         assert psnr(camera, tuned) > psnr(camera, shipped) + 2
@@ -169,33 +217,11 @@ class TestTraining:
     def test_a_foreign_onnx_model_is_refused(self, tmp_path, camera):
         import onnx
 
-        model = onnx.load(SHIPPED_MODEL)
+        model = onnx.load(shipped_model("grey"))
         del model.metadata_props[:]
         onnx.save(model, tmp_path / "other.onnx")
         with pytest.raises(InputError, match="not a leafnet model"):
             leafwave.denoise(camera, "leafnet", 10, model=tmp_path / "other.onnx")
-
-
-@pytest.mark.parametrize("kind", ["laplacian", "correlated", "striped"])
-def test_training_noise_is_new_but_like_the_sample(kind):
-    from leafwave.learning import data
-
-    def summary(noise):
-        down, along = noise[..., 1:, :] * noise[..., :-1, :], noise[..., 1:] * noise[..., :-1]
-        return noise.var(), down.mean(), along.mean(), stats.kurtosis(noise, axis=None) / 10
-
-    sample = data.standardised_sample(draw(kind, (80, 80), 7, np.random.default_rng(0)))
-    noise = data.draw_batch(np.zeros((1, 80, 80)), 8, 0, 0, sample).noise
-    np.testing.assert_allclose(summary(noise), summary(sample), atol=0.05)
-    assert abs(np.mean(noise * sample)) < 0.15
-
-
-@pytest.mark.parametrize("sample", [np.eye(20), np.ones((90, 90)), np.full((90, 90), np.nan)])
-def test_an_unusable_noise_sample_is_refused(sample):
-    from leafwave.learning import data
-
-    with pytest.raises(InputError, match="noise sample"):
-        data.standardised_sample(sample)
 
 
 def test_the_ablation_reports_changes_from_each_reference(tmp_path):

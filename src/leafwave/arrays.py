@@ -125,3 +125,16 @@ def mix(channels: np.ndarray | list[np.ndarray], weights: np.ndarray) -> np.ndar
 
 def grey_weights(channels: int) -> np.ndarray:
     return GREY_WEIGHTS if channels == 3 else np.full(channels, 1 / channels)
+
+
+def sample_of_tiles(image: np.ndarray, side: int = 128, count: int = 3) -> np.ndarray:
+    """A mosaic of evenly spread tiles, with about (count * side)^2 pixels."""
+    down = min(count, max(image.shape[0] // side, 1))
+    along = max(min(count**2 // down, image.shape[1] // side), 1)
+    down = max(min(count**2 // along, image.shape[0] // side), 1)
+    indices = []
+    for length, tiles in zip(image.shape, (down, along), strict=True):
+        size = min(side, length)
+        starts = ((np.arange(tiles) + 0.5) * length / tiles - size / 2).astype(int)
+        indices.append((starts[:, None] + np.arange(size)).ravel())
+    return image[np.ix_(*indices)]

@@ -4,12 +4,11 @@ TRAINING = STUDY.config.leafnet
 NOISE_SAMPLE = TRAINING.noise_sample and checked(
     STUDY.image_file, "leafnet.noise_sample", TRAINING.noise_sample
 )
-TRAINING_STEPS = TRAINING.fine_tune_steps if NOISE_SAMPLE else TRAINING.steps
 OWN_ABLATION = Path("results/leafnet/ablation.csv")
 ABLATION = OWN_ABLATION if OWN_ABLATION.exists() else PACKAGE / "denoisers/weights/ablation.csv"
 
 
-# Train leafnet, or fine-tune it for `leafnet: noise_sample`. A stopped run resumes.
+# Train one of leafnet's networks, or fine-tune it for `leafnet: noise_sample`. A stopped run resumes.
 use rule job as train_leafnet with:
     output:
         model="results/leafnet/model.onnx",
@@ -18,17 +17,16 @@ use rule job as train_leafnet with:
         log("train_leafnet"),
     threads: 2
     resources:
-        **needs(0.16 * TRAINING_STEPS, 1500),
-        runtime=120,
+        **needs(TRAINING.schedule.cpu_seconds, TRAINING.schedule.megabytes),
+        runtime=180,
     params:
         call(
             "leafnet.training.train_leafnet",
             # Not an output, which Snakemake would delete when the job is stopped.
             checkpoint="results/leafnet/checkpoint.pt",
+            network=TRAINING.network,
             seed=TRAINING.seed,
-            steps=TRAINING_STEPS,
-            images=TRAINING.images,
-            learning_rate=TRAINING.learning_rate,
+            schedule=TRAINING.schedule,
             noise_sample=NOISE_SAMPLE or None,
         ),
 

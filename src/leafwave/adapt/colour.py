@@ -15,10 +15,11 @@ from leafwave.noise.level import cosine_basis, noise_sigma
 # quietest loses more by that than it gains from the others' edges.
 _MOST_UNEQUAL_NOISE = 2.2
 # The least concordance of two channels' edges at which mixing them lowers the error.
-_LEAST_CONCORDANCE = 0.45
+_LEAST_CONCORDANCE, _LEAST_JOINT_CONCORDANCE = 0.45, 0.14
 # Edges are steps between the means of blocks of this side, which divides white noise by as much.
 _BLOCK = 4
 _ROUGH_BLOCKS = 1024
+_STRIPS = 16
 
 
 @contextmanager
@@ -29,13 +30,17 @@ def distinct_channels(frame: np.ndarray) -> Iterator[list[int]]:
     """
     originals: dict[int, int] = {}
     for index, channel in enumerate(frame):
-        if np.fmin.reduce(channel, None) < np.fmax.reduce(channel, None):
+        if varies(channel):
             same = (other for other in originals if _equal(channel, frame[other]))
             originals[index] = next(same, index)
     yield sorted(set(originals.values()))
     for index, original in originals.items():
         if index != original:
             frame[index] = frame[original]
+
+
+def varies(plane: np.ndarray) -> bool:
+    return bool(np.fmin.reduce(plane, None) < np.fmax.reduce(plane, None))
 
 
 def _equal(first: np.ndarray, second: np.ndarray) -> bool:
@@ -57,16 +62,27 @@ def channel_noises(
 
 
 def related_groups(
-    channels: Sequence[np.ndarray], sigma: float | None, samples: Sequence[np.ndarray] | None
+    channels: Sequence[np.ndarray],
+    sigma: float | None,
+    samples: Sequence[np.ndarray] | None,
+    jointly: bool = False,
 ) -> list[list[int]]:
-    """The channels, in groups that gain by being mixed: like edges, and like levels of noise."""
+    """The channels, in groups that gain by being mixed: like edges, and like levels of noise.
+
+    `jointly` is for a method that takes three colours at once, and gains from fainter likeness.
+    """
     groups = [[index] for index in range(len(channels))]
     if len(channels) < 2 or min(channels[0].shape) < 2 * _BLOCK:
         return groups
     noises = channel_noises(channels, sigma, samples)
     sigmas = np.array([noise.sigma for noise in noises])
     with filled(channels, noises):
-        concordance = _concordance(channels, noises)
+        edges, from_noise = _clear_edges(channels, noises)
+    concordance = _concordance(edges, from_noise)
+    if jointly and len(channels) == 3 and sigmas.max() <= _MOST_UNEQUAL_NOISE * sigmas.min():
+        pairs = _concordance(_widespread(edges), from_noise)[[0, 0, 1], [1, 2, 2]]
+        if np.median(pairs) > _LEAST_JOINT_CONCORDANCE:
+            return [[0, 1, 2]]
     # A camera's colours share their noise, which can be coarse enough to hide their edges.
     if len(channels) == 3 and sigmas.all():
         for first, second in combinations(range(3), 2):
@@ -82,16 +98,29 @@ def related_groups(
     return sorted(groups)
 
 
-def _concordance(channels: Sequence[np.ndarray], noises: Sequence[Noise]) -> np.ndarray:
-    """2 cov(a, b) / (var a + var b) of each two channels' edges, less what is noise."""
+def _clear_edges(
+    channels: Sequence[np.ndarray], noises: Sequence[Noise]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each channel's edges, and the variance that its noise gives them."""
     unit = max(noise.sigma for noise in noises)
     if not unit:
-        return np.zeros((len(channels), len(channels)))
+        return np.zeros((len(channels), _STRIPS)), np.zeros(len(channels))
     # An edge far above the noise costs a method no more than a clear one. Without this limit, a
     # scale bar drawn across unrelated stains would outweigh them.
     edges = np.clip([_edges(channel) / unit for channel in channels], -2, 2)
-    covariance = edges @ edges.T / edges.shape[1]
-    from_noise = np.array([np.mean((_edges(n.field((128, 128))) / unit) ** 2) for n in noises])
+    return edges, np.array([np.mean((_edges(n.field((128, 128))) / unit) ** 2) for n in noises])
+
+
+def _widespread(edges: np.ndarray) -> np.ndarray:
+    """Less the strips where the channels agree most, such as those that hold a scale bar."""
+    strips = np.array_split(edges, _STRIPS, axis=1)
+    strips.sort(key=lambda strip: np.sum(strip * np.roll(strip, 1, axis=0)))
+    return np.hstack(strips[: 3 * _STRIPS // 4])
+
+
+def _concordance(edges: np.ndarray, from_noise: np.ndarray) -> np.ndarray:
+    """2 cov(a, b) / (var a + var b) of each two channels' edges, less what is noise."""
+    covariance = edges @ edges.T / max(edges.shape[1], 1)
     variances = np.maximum(np.diag(covariance) - from_noise, from_noise / 4 + 1e-12)
     return 2 * covariance / np.add.outer(variances, variances)
 
@@ -127,6 +156,8 @@ def opponent_noises(channels: Sequence[np.ndarray], own: list[Noise], told: bool
     if not told:
         return [Noise(noise_sigma(channels, weights)) for weights in basis]
     sigma = own[0].sigma
+    if noise_sigma(channels, basis[1], most_blocks=64) > 0.75 * sigma:  # plainly not shared
+        return own
     first, *others = (noise_sigma(channels, w, most_blocks=_ROUGH_BLOCKS) for w in basis)
     if first > sigma and max(others) < sigma / 2:
         return [Noise(np.sqrt(len(channels) * sigma**2 - np.sum(np.square(others)))), *own[1:]]

@@ -1,15 +1,15 @@
-"""One method on one grey plane of any range and size."""
+"""One method on a plane of any range and size, or on a stack of them if it takes colour."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from leafwave.adapt.outliers import level_outliers
-from leafwave.adapt.tiles import map_tiles, tile_spans
+from leafwave.adapt.tiles import Patch, map_tiles, tile_spans
 from leafwave.denoisers import GREY_RANGE
-from leafwave.denoisers.catalog import find_method
+from leafwave.denoisers.catalog import Abilities, find_method
 from leafwave.errors import InputError, unknown
 from leafwave.noise import Noise
 
@@ -35,21 +35,24 @@ class PlaneDenoiser:
             raise unknown("boundary", boundary, BOUNDARIES)
         self.boundary = {"boundary": boundary, "always": "reflect"}.get(self.method.padding)
         self.options = options
+        ask = self.method.abilities
+        self.abilities = self.method.load(ask)(**options) if ask else Abilities()
         self.reports_progress = "advance" in arguments
         self.parameters: dict[str, Any] = {}
 
     def find_noise(
         self, plane: np.ndarray, noise: Noise, data_range: float | None, advance: Advance
-    ) -> np.ndarray | None:
-        """The noise to subtract from `plane`, which is overwritten; None if there is none.
+    ) -> Iterator[Patch]:
+        """The noise in `plane`, which is overwritten, as patches that are all to be subtracted.
 
-        The calls to `advance` add up to 1.
+        The calls to `advance` add up to the number of pixels.
         """
-        level_outliers(plane, noise.sigma)
+        for channel in plane.reshape(-1, *plane.shape[-2:]):
+            level_outliers(channel, noise.sigma)
         low, high = plane.min(), plane.max()
-        if low == high or noise.sigma <= _NEGLIGIBLE * (high - low):
-            advance(1)
-            return None
+        if low == high or (noise.sigma <= _NEGLIGIBLE * (high - low) and not noise.is_unknown):
+            advance(plane.size)
+            return
         scale = GREY_RANGE / (data_range or high - low)
         plane -= low
         plane *= scale
@@ -58,7 +61,7 @@ class PlaneDenoiser:
         if self.method.prepare:
             options = options | self.method.load(self.method.prepare)(plane, noise, **options)
         spans = tile_spans(plane.shape, self.boundary)
-        share = 1 / (len(spans[0]) * len(spans[1]))
+        share = plane.size / (len(spans[0]) * len(spans[1]))
 
         def noise_in(tile: np.ndarray) -> np.ndarray:
             if self.reports_progress:
@@ -72,4 +75,4 @@ class PlaneDenoiser:
             tile /= scale
             return tile
 
-        return map_tiles(noise_in, plane, spans)
+        yield from map_tiles(noise_in, plane, spans)

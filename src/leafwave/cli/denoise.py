@@ -49,6 +49,10 @@ def denoise(
         float | None, typer.Option(help="Counts per photon, for Poisson-Gaussian noise.")
     ] = None,
     offset: Annotated[float | None, typer.Option(help="Counts in the dark, with --gain.")] = None,
+    strength: Annotated[
+        float | None,
+        typer.Option(help="The share of the noise to remove; less keeps some grain.  [default: 1]"),
+    ] = None,
     model: Annotated[
         Path | None,
         typer.Option(
@@ -118,6 +122,7 @@ def denoise(
         "noise_sample": noise,
         "gain": gain,
         "offset": offset,
+        "strength": strength,
         "model": model,
         "data_range": data_range,
         "translation_invariant": translation_invariant or None,

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from leafwave.api import restore
+from leafwave.adapt.frames import Found
+from leafwave.api import Restoration, restore
 from leafwave.arrays import checked_image
 from leafwave.cli import rounding
 from leafwave.cli.batch import Advance
@@ -46,14 +47,21 @@ class FileDenoiser:
             if picture.nodata is None:
                 checked_image(picture.pixels)
         depths = [self._depth(picture, target) for picture in pictures]
-        results, sigmas = self._denoise(pictures, depths, target, advance)
+        results, found = self._denoise(pictures, depths, target, advance)
         write_pictures(target, results, overwrite=self.overwrite)
         if preview:
             save_comparison(preview, pictures[0], results[0], depths[0].gain, self.method)
-        extremes = min(sigmas, default=0), max(sigmas, default=0)
-        span = " to ".join(dict.fromkeys(f"{sigma:.4g}" for sigma in extremes))
         alpha = "" if pictures[0].alpha is None else ", alpha channel not denoised"
-        return f"{source} -> {target}  {self.method}, sigma {span}{self.sigma_origin}{alpha}"
+        return f"{source} -> {target}  {self.method}, {self._described(found)}{alpha}"
+
+    def _described(self, found: list[Found]) -> str:
+        sigmas = [plane.sigma for plane in found] or [0]
+        span = " to ".join(dict.fromkeys(f"{end(sigmas):.4g}" for end in (min, max)))
+        level = f"sigma {span}{self.sigma_origin}"
+        if self.settings.keys() & {"sigma", "gain", "noise_sample"}:
+            return level
+        kinds = dict.fromkeys(plane.kind for plane in found if plane.kind != "none")
+        return f"{level}, {' and '.join(kinds) or 'no'} noise"
 
     def _depth(self, picture: Picture, target: Path) -> depth.Depth:
         """The picture's own, or the one asked for if its values fit that."""
@@ -72,7 +80,7 @@ class FileDenoiser:
 
     def _denoise(
         self, pictures: list[Picture], depths: list[depth.Depth], target: Path, advance: Advance
-    ) -> tuple[list[Picture], list[float]]:
+    ) -> tuple[list[Picture], list[Found]]:
         """Page by page, so that a stack is in memory as floats only if it is to be saved so."""
         pages = [
             (number, index)
@@ -80,10 +88,10 @@ class FileDenoiser:
             for index in np.ndindex(picture.pages().shape[:-3])
         ]
         results = list(map(_copied, pictures, depths))
-        sigmas: dict[Any, list[float]] = {}
+        found: dict[Any, list[Found]] = {}
 
         def progress(share: float) -> None:
-            advance(min((len(sigmas) + share) / len(pages), 1))
+            advance(min((len(found) + share) / len(pages), 1))
 
         queue = pages.copy()
         for place, (number, index) in enumerate(queue):
@@ -92,7 +100,7 @@ class FileDenoiser:
                 continue
             restoration = restore(noisy, progress=progress, **self.settings)
             estimate = restoration.image
-            if not self.dtype and self._spoilt(results[number], noisy, estimate, target):
+            if not self.dtype and self._spoilt(results[number], noisy, restoration, target):
                 if codec_for(target).DTYPES:
                     raise InputError(
                         f"rounding for {target.suffix} would undo much of the denoising; save it "
@@ -103,26 +111,33 @@ class FileDenoiser:
                 results = list(map(_copied, pictures, depths))
                 queue += pages[:place]  # these were rounded
             results[number].pages()[index] = _stored(estimate, depths[number], results[number])
-            is_colour = pictures[number].axes.endswith("S")
-            found = [restoration.sigma] if is_colour else restoration.plane_sigmas
-            # On integers, what lies below a thousandth is the estimator's rounding error.
-            sigmas[number, index] = (
-                [round(s, 3) for s in found] if pictures[number].white else found
-            )
+            planes = restoration.planes
+            if pictures[number].axes.endswith("S"):
+                planes = [plane._replace(sigma=restoration.sigma) for plane in planes]
+            if pictures[number].white:  # what lies below a thousandth is rounding error
+                planes = [plane._replace(sigma=round(plane.sigma, 3)) for plane in planes]
+            found[number, index] = planes
             del restoration, estimate
-        return results, [sigma for page in sigmas.values() for sigma in page]
+        return results, [plane for page in found.values() for plane in page]
 
     def _spoilt(
-        self, result: Picture, noisy: np.ndarray, estimate: np.ndarray, target: Path
+        self, result: Picture, noisy: np.ndarray, restoration: Restoration, target: Path
     ) -> bool:
         """Whether the target's rounding would spoil a page: its colours, or any other channel."""
-        dtypes = codec_for(target).DTYPES
+        dtypes, estimate = codec_for(target).DTYPES, restoration.image
         page = replace(result, pixels=noisy if result.white else estimate)
         stored = depth.nearest(page, dtypes)
         if stored.white is None:
             return False
         step = max(1 / stored.gain, 1 if result.white else 0)
-        dark = self.settings.get("offset", 0) if "gain" in self.settings else None
+        # An estimated law counts only if the file is in photons, so that rounding takes some.
+        laws = [
+            plane.growth for plane in restoration.planes if plane.kind == "photon" and plane.growth
+        ]
+        dark = next(
+            (law.offset for law in laws if "gain" in self.settings or 0.7 < law.gain / step < 1.4),
+            None,
+        )
         colours = 3 if result.axes.endswith("S") else 1
         parts: list[Any] = [
             np.s_[..., :colours],

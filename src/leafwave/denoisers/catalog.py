@@ -4,9 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from leafwave.errors import InputError, unknown
+
+
+class Abilities(NamedTuple):
+    """What a method can do beyond denoising one plane under a noise that it is told."""
+
+    colour: bool = False  # it takes red, green and blue at once
+    blind: bool = False  # it finds noise of any kind by itself
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,8 @@ class Method:
     prepare: str | None = None
     # A package from the optional extra of the same name.
     requires: str | None = None
+    # The name of a function from the method's options to its `Abilities`, if it has any.
+    abilities: str | None = None
 
     @property
     def family(self) -> str:
@@ -77,7 +86,13 @@ CATALOG = {
         "BM3D", "Peer: the bm3d package (non-commercial)", "bm3d", "bm3d", "never", requires="bm3d"
     ),
     "leafnet": Method(
-        "leafnet", "A network trained on dead leaves alone", "leafnet", "leafnet", "never"
+        "leafnet",
+        "Networks trained on dead leaves alone",
+        "leafnet",
+        "leafnet",
+        "never",
+        prepare="whole_limits",
+        abilities="abilities",
     ),
 }
 

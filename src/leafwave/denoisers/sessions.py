@@ -37,6 +37,7 @@ def _session(path: Path, version: tuple[int, int], cores: int) -> Session:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = cores
     options.log_severity_level = 4
+    options.enable_mem_pattern = False  # it doubles the memory, and saves no time
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         session = Session(path.read_bytes(), options, ["CPUExecutionProvider"])

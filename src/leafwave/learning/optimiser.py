@@ -3,6 +3,7 @@
 `torch.optim.Muon` takes only matrices and iterates in bfloat16, which most CPUs lack.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import torch
@@ -14,43 +15,48 @@ _A, _B, _C = 3.4445, -4.775, 2.0315
 
 
 class Muon(torch.optim.Optimizer):
-    """Each kernel is treated as a matrix with one row an output channel."""
+    """Each kernel is a matrix with one row an output channel. Those of one shape move together."""
 
     def __init__(
-        self, kernels: Iterable[Tensor], lr: float, momentum: float, weight_decay: float
+        self, kernels: Iterable[Tensor], lr: Tensor, momentum: float, weight_decay: float
     ) -> None:
-        super().__init__(kernels, {"lr": lr, "momentum": momentum, "weight_decay": weight_decay})
+        by_shape = defaultdict(list)
+        for kernel in kernels:
+            by_shape[kernel.shape].append(kernel)
+        groups = [{"params": alike} for alike in by_shape.values()]
+        super().__init__(groups, {"lr": lr, "momentum": momentum, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            for kernel in group["params"]:
-                if not (state := self.state[kernel]):
-                    state["average"] = torch.zeros_like(kernel)
-                average = state["average"].lerp_(kernel.grad, 1 - group["momentum"])
-                # Channels last, as the kernels are stored, so that flattening copies nothing.
-                ahead = kernel.grad.lerp(average, group["momentum"]).permute(0, 2, 3, 1)
-                direction = orthogonalised(ahead.flatten(1)).reshape(ahead.shape)
-                kernel.mul_(1 - group["lr"] * group["weight_decay"])
-                kernel.sub_(direction.permute(0, 3, 1, 2), alpha=group["lr"])
+            kernels = group["params"]
+            gradients = torch.stack([kernel.grad for kernel in kernels])
+            if not (state := self.state[kernels[0]]):
+                state["average"] = torch.zeros_like(gradients)
+            average = state["average"].lerp_(gradients, 1 - group["momentum"])
+            ahead = gradients.lerp(average, group["momentum"])
+            moves = orthogonalised(ahead.flatten(2)).reshape(ahead.shape)
+            moves = group["lr"] * (moves + group["weight_decay"] * torch.stack(kernels))
+            for kernel, move in zip(kernels, moves, strict=True):
+                kernel.sub_(move)
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """About U V' for matrix = U S V'. The rounds act on the small Gram matrix alone."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return orthogonalised(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-12)
-    gram = matrix @ matrix.T
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """About U V' for each U S V'. The rounds act on the small Gram matrices alone."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return orthogonalised(matrices.mT).mT
+    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
+    gram = matrices @ matrices.mT
     product = factor = _factor(gram)
     for _ in range(_ROUNDS - 1):
         gram = factor @ gram @ factor
         factor = _factor(gram)
         product = factor @ product
-    return product @ matrix
+    return product @ matrices
 
 
 def _factor(gram: Tensor) -> Tensor:
     """a + b G + c G^2, by which one round multiplies the matrix."""
-    factor = torch.addmm(gram, gram, gram, beta=_B, alpha=_C)
-    factor.diagonal().add_(_A)
+    factor = torch.baddbmm(gram, gram, gram, beta=_B, alpha=_C)
+    factor.diagonal(dim1=1, dim2=2).add_(_A)
     return factor

@@ -13,10 +13,14 @@ _STRIPE_SHARE = 0.8
 
 @dataclass(frozen=True)
 class Noise:
-    """Noise of standard deviation `sigma`: white and Gaussian, or like the zero-mean `sample`."""
+    """Noise of standard deviation `sigma`: white and Gaussian, or like the zero-mean `sample`.
+
+    If it `is_unknown`, only its rough level is known, and a blind method finds the rest.
+    """
 
     sigma: float
     sample: np.ndarray | None = None
+    is_unknown: bool = False
 
     @classmethod
     def like(cls, sample: np.ndarray, sigma: float | None = None) -> "Noise":
@@ -28,7 +32,8 @@ class Noise:
         return measured.scaled(sigma / measured.sigma)
 
     def scaled(self, factor: float) -> "Noise":
-        return Noise(self.sigma * factor, None if self.sample is None else self.sample * factor)
+        sample = None if self.sample is None else self.sample * factor
+        return Noise(self.sigma * factor, sample, self.is_unknown)
 
     def field(self, shape: tuple[int, ...]) -> np.ndarray:
         """One fixed realisation: the sample, cropped or tiled, or seeded white noise."""

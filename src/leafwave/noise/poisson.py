@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import gammaln, xlogy
 
 # Above this many counts, E[stabilise] = 2 sqrt(count + 1/8 + s^2) to within 0.001 counts.
 _TABULATED_COUNTS = 100
@@ -39,6 +38,8 @@ class PoissonGaussian:
     @cached_property
     def _corrections(self) -> tuple[np.ndarray, np.ndarray]:
         """E[stabilise] on a grid of mean counts, and the asymptotic inverse's error there."""
+        from scipy.special import gammaln, xlogy  # slow to import, and seldom needed
+
         means = np.linspace(0, np.sqrt(_TABULATED_COUNTS), 400)[:, None] ** 2
         counts = np.arange(2 * _TABULATED_COUNTS)
         poisson = np.exp(xlogy(counts, means) - means - gammaln(counts + 1))

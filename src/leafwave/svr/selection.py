@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
+from leafwave.arrays import sample_of_tiles
 from leafwave.errors import InputError
 from leafwave.noise import Noise
 from leafwave.svr.grid import PAIR_REACH, Point
@@ -87,16 +88,3 @@ def narrowed_on_sample(
         return {}
     _, chosen = denoiser(sample_of_tiles(image), noise, **options)
     return {"taus": [chosen["tau"]], "widths": [chosen["width"]], "penalties": [chosen["C"]]}
-
-
-def sample_of_tiles(image: np.ndarray, side: int = 128, count: int = 3) -> np.ndarray:
-    """A mosaic of evenly spread tiles, with about (count * side)^2 pixels."""
-    down = min(count, max(image.shape[0] // side, 1))
-    along = max(min(count**2 // down, image.shape[1] // side), 1)
-    down = max(min(count**2 // along, image.shape[0] // side), 1)
-    indices = []
-    for length, tiles in zip(image.shape, (down, along), strict=True):
-        size = min(side, length)
-        starts = ((np.arange(tiles) + 0.5) * length / tiles - size / 2).astype(int)
-        indices.append((starts[:, None] + np.arange(size)).ravel())
-    return image[np.ix_(*indices)]

@@ -11,7 +11,7 @@ from leafwave.images.listing import codec_of
 from leafwave.study.benchmark.entries import Method, Source
 
 _UNKNOWN_SHAPE = 512 * 512, 3  # of a file that is still to be downloaded
-_SECONDS_A_MEGAVALUE = {"gsm": 1.5, "leafnet": 1, "nlm": 1, "tv": 0.5, "bm3d": 35}
+_SECONDS_A_MEGAVALUE = {"gsm": 1.5, "leafnet": 0.4, "nlm": 1, "tv": 0.5, "bm3d": 35}
 _SECONDS_A_MEGAVALUE |= {"svm": 5, "svm-wiener": 2}
 _WAVELET_SECONDS, _OWN_FUNCTION_SECONDS, _SCORING_SECONDS = 0.1, 1, 0.15
 # These also search a grid, on a sample of at most a quarter of a megapixel.

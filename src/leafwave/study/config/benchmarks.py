@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from leafwave.study.benchmark.datasets import DATASETS, pinned_files
 from leafwave.study.benchmark.entries import Method, Source
 from leafwave.study.config.sources import is_pinned_copy
 from leafwave.study.engine.names import number_label, path_key
+from leafwave.study.engine.staleness import code_hash
 
 MOST_IMAGES_A_JOB = 8
 
@@ -40,6 +41,8 @@ class Benchmark:
         batches: dict[tuple[str, str], Batch] = {}
         for method in self.methods:
             key = path_key(method.name)
+            if method.builtin and not self.sigmas:  # leafnet finds the noise for every method
+                method = replace(method, code=method.code + code_hash("denoisers.leafnet"))
             if not costs.is_slow(method):
                 batches |= {
                     (key, k): Batch(method, group, self.sigmas) for k, group in groups.items()

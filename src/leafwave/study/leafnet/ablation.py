@@ -23,7 +23,9 @@ except ModuleNotFoundError as error:
     raise InputError(f"training needs {error.name}: pip install -e '.[train]'") from error
 
 # Runs of a minute learn most from small batches and long strides.
-_short_recipe = partial(Recipe, batch_size=3, images=100, learning_rate=0.014)
+_short_recipe = partial(
+    Recipe, 1, False, batch_size=3, crop_side=80, images=100, learning_rate=0.014
+)
 _ABLATION_SIGMA = 25
 _ABLATION_SIDE = 384
 

@@ -10,13 +10,15 @@ from leafwave.study.engine.store import save_text
 
 _LABELS = {
     "shapes": "Varied shapes",
+    "clusters": "Clusters",
     "contrast": "Mostly faint edges",
     "shading": "Shading",
+    "shadows": "Shadows",
     "texture": "Irregular texture",
     "patterns": "Repeating patterns",
     "blur": "Blur",
     "grain": "Grain",
-    "everything": "All seven",
+    "everything": "All of them",
     "nothing": "None: another seed",
 }
 
@@ -29,7 +31,7 @@ def plot_leafnet_ablation(findings: str, figure: list[str], csv: str, shipped: b
     ranked = added.mean().sort_values(ascending=False)
     order = [*ranked.index, "everything", "nothing"]
 
-    drawing = style.figure(3.3)
+    drawing = style.figure(3.7)
     left, right = drawing.subplots(1, 2, sharey=True)
     left.set_title(f"(a) Added to plain leaves, {plain['steps'].iloc[0]} steps")
     right.set_title(f"(b) Taken from rich leaves, {rich['steps'].iloc[0]} steps")

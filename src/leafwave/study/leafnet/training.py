@@ -6,46 +6,46 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-from leafwave import threads
-from leafwave.denoisers.leafnet import SHIPPED_MODEL
+from leafwave.denoisers.leafnet import shipped_model
 from leafwave.errors import InputError
 from leafwave.study.benchmark.entries import File
 from leafwave.study.benchmark.images import read_grey
 from leafwave.study.engine.store import save_text
+from leafwave.study.leafnet.settings import Schedule
 
 try:
     from leafwave.learning import export
-    from leafwave.learning.training import Recipe, train
+    from leafwave.learning.network import grey_from
+    from leafwave.learning.training import Recipe, device_name, train
 except ModuleNotFoundError as error:
     raise InputError(f"training needs {error.name}: pip install -e '.[train]'") from error
-
-_BATCH_SIZE = 8
 
 
 def train_leafnet(
     model: str,
     record: str,
     checkpoint: str,
+    network: str,
     seed: int,
-    steps: int,
-    images: int,
-    learning_rate: float,
+    schedule: Schedule,
     noise_sample: File | None = None,
 ) -> None:
-    """Train from scratch, or fine-tune the shipped model if there is a noise sample."""
-    began = time.process_time()
+    """The grey network starts from the shipped colour one, or to fine-tune, from itself."""
+    began = time.monotonic()
     start, sample = None, None
     if noise_sample is not None:
-        start, (sample, _) = export.load(SHIPPED_MODEL), read_grey(noise_sample.path)
-    # A short run would not get through more images than this.
-    recipe = Recipe(seed, steps, _BATCH_SIZE, min(images, steps // 4 + 1), learning_rate)
-    network = train(recipe, start=start, noise_sample=sample, checkpoint=Path(checkpoint))
+        start, (sample, _) = export.load(shipped_model("grey")), read_grey(noise_sample.path)
+    elif network == "grey":
+        start = grey_from(export.load(shipped_model("colour")))
+    channels = 1 if network.startswith("grey") else 3
+    recipe = Recipe(channels, network.endswith("blind"), seed, **schedule._asdict())
+    trained = train(recipe, start=start, noise_sample=sample, checkpoint=Path(checkpoint))
     described = asdict(recipe) | {"noise_sample": noise_sample and noise_sample.path}
-    export.save(network, model, described)
+    export.save(trained, model, described)
     run = {
         "torch": version("torch"),
-        "threads": threads.available(),
-        "cpu_seconds_since_last_start": round(time.process_time() - began),
+        "device": device_name(),
+        "seconds_since_last_start": round(time.monotonic() - began),
     }
     save_text(record, json.dumps(described | run, indent=2) + "\n")
     Path(checkpoint).unlink(missing_ok=True)
