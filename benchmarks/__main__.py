@@ -10,9 +10,10 @@ os.environ.update(
 
 from tabulate import tabulate
 
-from benchmarks import overhead, peers, scaling, search, startup, svm
+from benchmarks import ffdnet, overhead, peers, scaling, search, startup, svm
 
 SECTIONS = {
+    "ffdnet": ffdnet.run,
     "svm": svm.run,
     "search": search.run,
     "peers": peers.run,

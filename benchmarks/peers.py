@@ -1,4 +1,4 @@
-"""Simulation, oracles, cycle spinning, GSM and leafnet, each beside its peer."""
+"""Simulation, oracles, cycle spinning and GSM, each beside its peer."""
 
 import itertools
 from collections.abc import Iterator
@@ -92,8 +92,7 @@ def _bm3d(clean: np.ndarray, noisy: np.ndarray) -> Iterator[Row]:
         return
     denoise(noisy[:32, :32], "bm3d", SIGMA)
     theirs, reference = timed(lambda: denoise(noisy, "bm3d", SIGMA))
-    for method in ("gsm", "leafnet"):
-        ours, estimate = timed(partial(denoise, noisy, method, SIGMA), 9)
-        gap = psnr(clean, estimate) - psnr(clean, reference)
-        check = require(gap > -1, f"PSNR {gap:+.2f} dB")
-        yield comparison(f"`{method}`, 512x512", ours, "`bm3d`", theirs, check)
+    ours, estimate = timed(partial(denoise, noisy, "gsm", SIGMA), 9)
+    gap = psnr(clean, estimate, 255) - psnr(clean, reference, 255)
+    check = require(gap > -1, f"PSNR {gap:+.2f} dB")
+    yield comparison("`gsm`, 512x512", ours, "`bm3d`", theirs, check)
