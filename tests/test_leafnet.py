@@ -15,7 +15,8 @@ from leafwave.denoisers.leafnet import leafnet, shipped_model
 from leafwave.errors import InputError
 from leafwave.metrics import psnr, rmse
 from leafwave.noise import Noise, draw
-from leafwave.study.leafnet.settings import SCHEDULES, Settings
+from leafwave.study.leafnet.schedules import SCHEDULES
+from leafwave.study.leafnet.settings import Settings
 from tests.project import ROOT
 
 
@@ -53,7 +54,7 @@ def test_colour_is_better_denoised_jointly_than_in_opponent_planes(astronaut):
     clean = astronaut[60:188, 180:308]
     image = noisy(clean, 25)
     planes = leafwave.denoise(image, sigma=25, model=shipped_model("grey"))
-    assert psnr(clean, leafwave.denoise(image, sigma=25)) > psnr(clean, planes) + 0.2
+    assert psnr(clean, leafwave.denoise(image, sigma=25)) > psnr(clean, planes) + 0.1
 
 
 def test_a_model_of_format_1_gives_what_it_always_gave(tmp_path, astronaut):

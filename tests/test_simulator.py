@@ -13,7 +13,7 @@ from leafwave.noise import draw
 
 torch = pytest.importorskip("torch")
 
-from leafwave.learning import dice, examples, jpeg, sensor  # noqa: E402
+from leafwave.learning import compression, dice, examples, sensor  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,7 @@ def test_jpeg_is_pillows(camera, quality):
     Image.fromarray(camera.astype(np.uint8)).save(file := io.BytesIO(), "JPEG", quality=quality)
     theirs = np.asarray(Image.open(file))
     image = torch.tensor(camera / 255, dtype=torch.float32)[None, None]
-    ours, _ = jpeg.compressed(image, image, torch.full((1, 1, 1, 1), quality))
+    ours, _ = compression.compressed(image, image, torch.full((1, 1, 1, 1), quality))
     assert rmse(theirs, 255 * ours[0, 0].clamp(0, 1).numpy()) < 0.35 * rmse(theirs, camera)
 
 

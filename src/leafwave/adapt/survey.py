@@ -17,7 +17,7 @@ from leafwave.noise.poisson import PoissonGaussian
 _BLOCK, _FEWEST_BLOCKS = 8, 16
 # Noise is found where the network removes at least this share of the image's fine detail.
 _FAINTEST = 0.02
-# The network leaves white noise below this share of the range alone, as a photograph's own grain.
+# The network takes white noise of up to twice this share of the range for a photograph's own grain.
 _GRAIN = 0.011
 _LEAST_CORRELATION = 0.15
 _LEAST_WHITENESS = -5
@@ -123,7 +123,8 @@ def _judged(blocks: _Blocks, found: np.ndarray, estimate: np.ndarray, sigmas: np
     sigma, white = _rms(blocks.level), _rms(sigmas)
     evidence = np.quantile(blocks.explained, 0.98)
     is_even = sigmas.max() <= 1.25 * sigmas.min()
-    if is_even and 0 < white < _GRAIN and _is_plain_grain(blocks, white):
+    share = 0.2 if white < _GRAIN else 0.4  # a change that shows needs more proof
+    if is_even and 0 < white < 2 * _GRAIN and _is_plain_grain(blocks, white, share):
         return Survey("white", 1.01 * white)
     if evidence < _FAINTEST:
         return Survey("none", 0.0)
@@ -143,10 +144,10 @@ def _judged(blocks: _Blocks, found: np.ndarray, estimate: np.ndarray, sigmas: np
     return Survey("uneven", sigma, by_channel=not is_even)
 
 
-def _is_plain_grain(blocks: _Blocks, white: float) -> bool:
-    """Many blocks show white noise of this level and nothing else."""
+def _is_plain_grain(blocks: _Blocks, white: float, share: float = 0.2) -> bool:
+    """This share of the blocks show white noise of this level and nothing else."""
     ratios = blocks.detail / (4 * white**2)
-    quiet, usual = np.quantile(ratios, [0.03, 0.2])
+    quiet, usual = np.quantile(ratios, [0.03, share])
     return bool(quiet > 0.55 and usual < 1.1)
 
 
@@ -206,7 +207,8 @@ def _obeys(found: np.ndarray, estimate: np.ndarray, law: PoissonGaussian) -> boo
     """No channel has much more noise anywhere than the law allows, and a few stray photons."""
     seen, brightness = (_in_blocks(planes).mean(axis=(2, 4)) for planes in (found**2, estimate))
     allowed = 1.6 * law.gain * (brightness - law.offset) + 3 * law.gain**2 / _BLOCK**2
-    return bool(np.maximum(seen - allowed, 0).sum() < 0.02 * seen.sum())
+    excess = np.maximum(seen - allowed, 0).sum(axis=(1, 2))
+    return bool((excess <= 0.025 * seen.sum(axis=(1, 2))).all())
 
 
 def _rms(values: np.ndarray) -> float:

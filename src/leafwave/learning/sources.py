@@ -6,14 +6,14 @@ Scenes are RGB from 0 to 1, and levels of noise are written in 8-bit grey levels
 import torch
 from torch import Tensor
 
-from leafwave.learning import jpeg, sensor
+from leafwave.learning import compression, sensor
 from leafwave.learning.dice import Dice, filtered, gaussian, rms
 
 Pair = tuple[Tensor, Tensor]
 
 
 def in_channels(scene: Tensor, channels: int) -> Tensor:
-    return scene if channels == 3 else jpeg.to_ycbcr(scene)[:, :1]
+    return scene if channels == 3 else compression.to_ycbcr(scene)[:, :1]
 
 
 def stained(scene: Tensor, probability: float) -> Tensor:
@@ -27,7 +27,7 @@ def noiseless(scene: Tensor, channels: int) -> Pair:
     dice = Dice(scene)
     scene = in_channels(scene, channels)
     scene = scene + dice.maybe(0.4, dice.log_uniform(0.3, 1.6) / 255) * _grain(scene)
-    packed, _ = jpeg.compressed(scene, scene, dice.uniform(70, 98))
+    packed, _ = compression.compressed(scene, scene, dice.uniform(70, 98))
     scene = dice.maybe(0.3, packed, scene).clamp(0, 1)
     scene = dice.maybe(0.8, _in_8_bits(scene), scene)
     return scene, scene
@@ -55,7 +55,7 @@ def camera_jpeg(scene: Tensor, channels: int) -> Pair:
     dice = Dice(scene)
     exposure = dice.maybe(0.4, dice.log_uniform(0.35, 1), 1)
     pair = sensor.exposed(exposure * scene, dice.log_uniform(1e-4, 4e-3))
-    noisy, clean = (jpeg.to_ycbcr(image)[:, :channels] for image in pair)
+    noisy, clean = (compression.to_ycbcr(image)[:, :channels] for image in pair)
     sharpening = 1 + dice.maybe(0.7, dice.uniform(0, 1.3)) * (
         1 - gaussian(scene, dice.uniform(0.6, 1.8))
     )
@@ -71,11 +71,11 @@ def camera_jpeg(scene: Tensor, channels: int) -> Pair:
     # Noise reduction spares edges: the scene is blurred less than the noise, which lingers there.
     spared = dice.uniform(0.1, 1)
     clean = filtered(clean, response(luma_loss**spared, chroma_loss**spared))
-    noise = noise / rms(jpeg.to_rgb(noise))
+    noise = noise / rms(compression.to_rgb(noise))
     level = dice.log_uniform(2, 13) / 255
     noise = _cored(noise, dice.maybe(0.35, dice.uniform(0, 0.9))) * level
     noise = noise * (1 + dice.maybe(0.5, dice.uniform(0, 0.8)) * _edges(clean[:, :1], level))
-    noisy, clean = jpeg.to_rgb(clean + noise), jpeg.to_rgb(clean).clamp(0, 1)
+    noisy, clean = compression.to_rgb(clean + noise), compression.to_rgb(clean).clamp(0, 1)
     return _saved(noisy, clean, 0.85, 100 - dice.log_uniform(1, 22))
 
 
@@ -83,7 +83,7 @@ def grainy(scene: Tensor, channels: int) -> Pair:
     """Film, resized pictures and the rest: any short correlation, and any law of brightness."""
     dice = Dice(scene)
     clean = in_channels(scene, channels)
-    brightness = jpeg.to_ycbcr(clean)[:, :1].clamp(0, 1)
+    brightness = compression.to_ycbcr(clean)[:, :1].clamp(0, 1)
     profile = dice.uniform(-1.5, 1.5) * brightness + dice.uniform(-4, 0.5) * (brightness - 0.5) ** 2
     noise = (
         _grain(clean)
@@ -153,7 +153,7 @@ def _cored(noise: Tensor, share: Tensor) -> Tensor:
     fine = noise - filtered(noise, gaussian(noise, 1.5))
     bound = 1.5 * fine.std((2, 3), keepdim=True)
     noise = noise - share * fine.clamp(-bound, bound)
-    return noise / rms(jpeg.to_rgb(noise))
+    return noise / rms(compression.to_rgb(noise))
 
 
 def _edges(luma: Tensor, level: Tensor) -> Tensor:
@@ -166,7 +166,7 @@ def _edges(luma: Tensor, level: Tensor) -> Tensor:
 def _saved(noisy: Tensor, clean: Tensor, probability: float, quality: Tensor) -> Pair:
     """In an 8-bit file, which with this probability is a JPEG."""
     chosen = Dice(noisy).chance(probability)
-    packed, softened = jpeg.compressed(noisy, clean, quality)
+    packed, softened = compression.compressed(noisy, clean, quality)
     return _in_8_bits(torch.where(chosen, packed, noisy)), torch.where(
         chosen, softened, clean
     ).clamp(0, 1)

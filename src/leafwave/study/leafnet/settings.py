@@ -1,39 +1,11 @@
-"""The `leafnet:` section of the config, and the recipe of each shipped network."""
+"""The `leafnet:` section of the config."""
 
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from leafwave.study.config.schema import Section
-
-
-class Schedule(NamedTuple):
-    """How long and how fast a network learns. Each step sees `batch_size` square crops."""
-
-    steps: int
-    images: int
-    learning_rate: float
-    batch_size: int
-    crop_side: int = 128
-
-    @property
-    def cpu_seconds(self) -> float:
-        return 3.3e-6 * self.steps * self.batch_size * self.crop_side**2 + 0.08 * self.images
-
-    @property
-    def megabytes(self) -> float:
-        """Two copies of the images, and the examples and features of a step."""
-        return 1000 + 0.8 * self.images + 6e-3 * self.batch_size * self.crop_side**2
-
-
-# The steps fit in three hours on two cores. The weights' recipe.json says how many were run.
-SCHEDULES = {
-    "grey": Schedule(30_000, 2000, 0.0012, 6),
-    "colour": Schedule(6000, 4000, 0.005, 48),
-    "grey-blind": Schedule(8000, 4000, 0.006, 32),
-    "colour-blind": Schedule(5000, 4000, 0.005, 48),
-}
-_FINE_TUNING = Schedule(800, 200, 0.004, 8, crop_side=80)
+from leafwave.study.leafnet.schedules import FINE_TUNING, SCHEDULES, Schedule
 
 
 class Settings(Section):
@@ -52,7 +24,7 @@ class Settings(Section):
         None, description="An image of noise alone: fine-tune the grey network for that noise."
     )
     fine_tune_steps: int = Field(
-        _FINE_TUNING.steps, ge=1, description="Optimiser steps when fine-tuning."
+        FINE_TUNING.steps, ge=1, description="Optimiser steps when fine-tuning."
     )
     ablation_steps: int = Field(800, ge=1, description="Optimiser steps of each ablation run.")
 
@@ -67,7 +39,7 @@ class Settings(Section):
         """The network's own, with what the config changes."""
         given = self.model_dump(include={"steps", "images", "learning_rate"}, exclude_none=True)
         if self.noise_sample:
-            schedule = _FINE_TUNING._replace(**given | {"steps": self.fine_tune_steps})
+            schedule = FINE_TUNING._replace(**given | {"steps": self.fine_tune_steps})
         else:
             schedule = SCHEDULES[self.network]._replace(**given)
         # A short run would not get through more images than this.

@@ -11,7 +11,7 @@ from leafwave.errors import InputError
 from leafwave.study.benchmark.entries import File
 from leafwave.study.benchmark.images import read_grey
 from leafwave.study.engine.store import save_text
-from leafwave.study.leafnet.settings import Schedule
+from leafwave.study.leafnet.schedules import Schedule
 
 try:
     from leafwave.learning import export
