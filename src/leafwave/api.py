@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from leafwave.adapt.frames import Found, FrameDenoiser, Told
 from leafwave.adapt.planes import Advance, PlaneDenoiser
-from leafwave.arrays import as_floats, as_frames, checked_array, checked_image
+from leafwave.arrays import as_floats, as_frames, checked_array, checked_image, root_mean_square
 from leafwave.denoisers.catalog import DEFAULT_FOR_NOISE_SAMPLE, DEFAULT_METHOD
 from leafwave.errors import InputError, checked_number
 from leafwave.noise import draw
@@ -134,7 +134,7 @@ def restore(
     planes = planes or [Found("none", sigma or 0.0)]
     kinds = ", ".join(dict.fromkeys(found.kind for found in planes))
     if sigma is None:
-        sigma = float(np.hypot.reduce([found.sigma for found in planes]) / np.sqrt(len(planes)))
+        sigma = root_mean_square([found.sigma for found in planes])
         logger.info("estimated sigma: %.4g (%s)", sigma, kinds)
     if progress:
         progress(1.0)

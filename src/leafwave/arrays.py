@@ -138,3 +138,13 @@ def sample_of_tiles(image: np.ndarray, side: int = 128, count: int = 3) -> np.nd
         starts = ((np.arange(tiles) + 0.5) * length / tiles - size / 2).astype(int)
         indices.append((starts[:, None] + np.arange(size)).ravel())
     return image[np.ix_(*indices)]
+
+
+def root_mean_square(values: ArrayLike) -> float:
+    """With no squares, which could overflow."""
+    return float(np.hypot.reduce(values) / np.sqrt(np.size(values)))
+
+
+def tiled(tile: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """A plane, cropped or repeated to `shape`."""
+    return np.tile(tile, -(-np.array(shape) // tile.shape))[: shape[0], : shape[1]]

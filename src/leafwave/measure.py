@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from leafwave.adapt.missing import fill
 from leafwave.adapt.outliers import level_outliers
-from leafwave.arrays import as_floats, as_frames, checked_image, grey_weights, mix
+from leafwave.arrays import as_floats, as_frames, checked_image, grey_weights, mix, root_mean_square
 from leafwave.errors import InputError, checked_number, unknown
 from leafwave.leaves.estimation import Scaling, paper_scaling
 from leafwave.noise import Noise
@@ -22,7 +22,7 @@ def estimate_sigma(image: ArrayLike, *, channel_axis: int | None = None) -> floa
     frames = as_frames(_with_nans(image), channel_axis)
     planes = [frames[index] for index in np.ndindex(frames.shape[:-2])]
     sigmas = [noise_sigma([plane]) for plane in planes if not np.isnan(plane).all()]
-    return float(np.sqrt(np.mean(np.square(sigmas or 0))))
+    return root_mean_square(sigmas or [0.0])
 
 
 def estimate_scaling(

@@ -17,7 +17,7 @@ from leafwave.adapt.missing import filled
 from leafwave.adapt.mosaic import unmixed
 from leafwave.adapt.planes import Advance, PlaneDenoiser
 from leafwave.adapt.survey import Survey, survey
-from leafwave.arrays import mix
+from leafwave.arrays import mix, root_mean_square
 from leafwave.noise import Noise
 from leafwave.noise.clipping import clipping_limits, unclip
 from leafwave.noise.level import cosine_basis, noise_sigma
@@ -143,7 +143,7 @@ class FrameDenoiser:
             is_even = len(members) == 3 and levels.max() <= _MOST_UNEVEN * levels.min()
             with filled(members, own):
                 if is_even and self.denoiser.abilities.colour:
-                    self._together(members, Noise(float(np.hypot.reduce(levels) / 3**0.5)))
+                    self._together(members, Noise(root_mean_square(levels)))
                 else:
                     self._opponents(members, noises, data_range)
             sigmas += levels.tolist()

@@ -7,7 +7,7 @@ import numpy as np
 
 from leafwave.adapt.missing import fill
 from leafwave.adapt.outliers import level_outliers
-from leafwave.arrays import sample_of_tiles
+from leafwave.arrays import root_mean_square, sample_of_tiles
 from leafwave.denoisers.catalog import CATALOG
 from leafwave.noise import Noise
 from leafwave.noise.level import noise_sigma
@@ -78,7 +78,7 @@ class _Blocks(NamedTuple):
 def survey(channels: Sequence[np.ndarray]) -> Survey:
     """Of one grey channel, or of red, green and blue."""
     sigmas = np.array([noise_sigma([channel]) for channel in channels])
-    white = _rms(sigmas)
+    white = root_mean_square(sigmas)
     sample = np.array([sample_of_tiles(channel) for channel in channels], float)
     height, width = (side // (2 * _BLOCK) * 2 * _BLOCK for side in sample.shape[1:])
     sample = sample[:, :height, :width]
@@ -89,38 +89,41 @@ def survey(channels: Sequence[np.ndarray]) -> Survey:
         level_outliers(plane, white)
     low, span = sample.min(), np.ptp(sample)
     sample = (sample - low) / (span or 1)
-    if not (live := known & (_detail(sample) > 0)).any():
+    detail = _detail(sample)
+    if not (live := known & (detail > 0)).any():
         return Survey("none", 0.0)
     if white:
         sigmas /= span
     else:  # most of the image is flat
         flat = ~np.kron(live, np.ones((_BLOCK, _BLOCK), bool))
         sigmas = np.array([noise_sigma([np.where(flat, np.nan, plane)]) for plane in sample])
-    blocks, found = _examined(sample, live)
-    judged = _judged(blocks, found, sample - found, sigmas).in_units(float(low), float(span))
+    blocks, found, estimate = _examined(sample, detail, live)
+    judged = _judged(blocks, found, estimate, sigmas).in_units(float(low), float(span))
     # A large image may have noise between the sample's tiles.
     is_clean = judged.kind == "none" and channels[0].size <= 2 * sample[0].size
     return judged._replace(trust=0) if is_clean else judged
 
 
-def _examined(sample: np.ndarray, live: np.ndarray) -> tuple[_Blocks, np.ndarray]:
-    """The live blocks, and the noise that the network finds, in a sample that runs from 0 to 1."""
+def _examined(
+    sample: np.ndarray, detail: np.ndarray, live: np.ndarray
+) -> tuple[_Blocks, np.ndarray, np.ndarray]:
+    """The live blocks, the noise that the network finds, and the rest, of a sample on 0..1."""
     # By name, so that a job which is told the noise does not depend on the network.
     found, *reports = (
         output.astype(float) for output in CATALOG["leafnet"].load("examine")(sample)
     )
-    estimate, detail = sample - found, _detail(sample)
+    estimate = sample - found
     still, corner = (sample == 0) | (sample == 1), sample[:, 1:, 1:]
     still[:, 1:, 1:] |= (corner == sample[:, 1:, :-1]) & (corner == sample[:, :-1, 1:])
     maps = [report[0] for report in reports]
     maps += [_means(estimate), _means(still), _means(found**2), detail]
     maps += [_detail(found) / np.where(live, detail, 1), _detail(estimate)]
-    return _Blocks(*maps).where(live), found
+    return _Blocks(*maps).where(live), found, estimate
 
 
 def _judged(blocks: _Blocks, found: np.ndarray, estimate: np.ndarray, sigmas: np.ndarray) -> Survey:
     """`sigmas` are the channels' levels of noise, if it is white."""
-    sigma, white = _rms(blocks.level), _rms(sigmas)
+    sigma, white = root_mean_square(blocks.level), root_mean_square(sigmas)
     evidence = np.quantile(blocks.explained, 0.98)
     is_even = sigmas.max() <= 1.25 * sigmas.min()
     share = 0.2 if white < _GRAIN else 0.4  # a change that shows needs more proof
@@ -209,10 +212,6 @@ def _obeys(found: np.ndarray, estimate: np.ndarray, law: PoissonGaussian) -> boo
     allowed = 1.6 * law.gain * (brightness - law.offset) + 3 * law.gain**2 / _BLOCK**2
     excess = np.maximum(seen - allowed, 0).sum(axis=(1, 2))
     return bool((excess <= 0.025 * seen.sum(axis=(1, 2))).all())
-
-
-def _rms(values: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(np.square(values))))
 
 
 def _neighbour_correlation(noise: np.ndarray) -> float:

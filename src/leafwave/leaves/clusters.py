@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from leafwave.arrays import tiled
 from leafwave.leaves.model import LeafModel
 from leafwave.leaves.outlines import Outlines
 from leafwave.leaves.synthesis import Scene, lay_leaves
-from leafwave.leaves.textures import FIELD_SIDE, log_uniform, rough_field, smooth_field, tiled
+from leafwave.leaves.textures import FIELD_SIDE, log_uniform, rough_field, smooth_field
 
 
 def clustered(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from leafwave.arrays import tiled
 from leafwave.leaves import textures
 from leafwave.leaves.textures import log_uniform
 
@@ -36,7 +37,7 @@ def coloured(
     ).clip(1)
     level = inherited(means.clip(0.02), 0).take(labels)
     relief = grey - level
-    mottling = [textures.tiled(textures.rough_field(rng), labels.shape) for _ in range(2)]
+    mottling = [tiled(textures.rough_field(rng), labels.shape) for _ in range(2)]
     hue = (
         hues.take(labels, 1) + leaning.take(labels, 1) * relief + wandering.take(labels) * mottling
     )

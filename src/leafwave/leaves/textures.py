@@ -30,10 +30,6 @@ def rough_field(rng: np.random.Generator) -> np.ndarray:
     return _gaussian_field(frequency ** -rng.uniform(1.3, 2.4), rng)
 
 
-def tiled(tile: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    return np.tile(tile, -(-np.array(shape) // len(tile)))[: shape[0], : shape[1]]
-
-
 def micro_texture(rng: np.random.Generator) -> np.ndarray:
     """An irregular texture, flat or as a relief that is lit from one side."""
     heights = _irregular(rng)

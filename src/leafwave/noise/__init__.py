@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leafwave.arrays import tiled
 from leafwave.errors import unknown
 
 KINDS = ("gaussian", "uniform", "laplacian", "correlated", "striped")
@@ -40,8 +41,7 @@ class Noise:
         if self.sample is None:
             # Not a seed that users pick for their own noise: a probe must be independent of it.
             return np.random.default_rng([0x1EAF, 0x3A7E]).normal(0, self.sigma, shape)
-        rows, columns = (np.arange(n) % m for n, m in zip(shape, self.sample.shape, strict=True))
-        return self.sample[np.ix_(rows, columns)]
+        return tiled(self.sample, shape)
 
 
 def draw(kind: str, shape: tuple[int, ...], sigma: float, rng: np.random.Generator) -> np.ndarray:
