@@ -132,12 +132,12 @@ def sample_of_tiles(image: np.ndarray, side: int = 128, count: int = 3) -> np.nd
     down = min(count, max(image.shape[0] // side, 1))
     along = max(min(count**2 // down, image.shape[1] // side), 1)
     down = max(min(count**2 // along, image.shape[0] // side), 1)
-    indices = []
+    spans = []
     for length, tiles in zip(image.shape, (down, along), strict=True):
         size = min(side, length)
         starts = ((np.arange(tiles) + 0.5) * length / tiles - size / 2).astype(int)
-        indices.append((starts[:, None] + np.arange(size)).ravel())
-    return image[np.ix_(*indices)]
+        spans.append([slice(start, start + size) for start in starts])
+    return np.block([[image[rows, columns] for columns in spans[1]] for rows in spans[0]])
 
 
 def root_mean_square(values: ArrayLike) -> float:

@@ -40,7 +40,8 @@ def distinct_channels(frame: np.ndarray) -> Iterator[list[int]]:
 
 
 def varies(plane: np.ndarray) -> bool:
-    return bool(np.fmin.reduce(plane, None) < np.fmax.reduce(plane, None))
+    parts = (plane[len(plane) // 2], plane)  # one row settles most planes
+    return any(np.fmin.reduce(part, None) < np.fmax.reduce(part, None) for part in parts)
 
 
 def _equal(first: np.ndarray, second: np.ndarray) -> bool:

@@ -94,22 +94,25 @@ class FrameDenoiser:
                 return self._surveyed(channels, whole)
             surveys = [survey([member]) for member in members]
             if len(members) > 1 and all(each.kind == "white" for each in surveys):
-                found += self._stationary(members, None, None, self.data_range)
+                found += self._related(members, None, None, self.data_range)
             else:
                 for member, each in zip(members, surveys, strict=True):
                     found += self._surveyed([member], each)
         return found
 
     def _surveyed(self, channels: Channels, noise: Survey) -> list[Found]:
+        """For one channel, or for several that are known to belong together."""
         if noise.kind == "white":
             limits = [clipping_limits(channel) for channel in channels]
-            self._stationary(channels, noise.sigma, None, self.data_range)
+            self._related(channels, noise.sigma, None, self.data_range)
             for channel, own in zip(channels, limits, strict=True):
                 unclip(channel, own, noise.sigma)
         elif noise.kind != "photon" and self.denoiser.abilities.blind and noise.trust:
             unknown = Noise(noise.sigma, noise.found[0] if noise.found else None, is_unknown=True)
             with filled(channels, channel_noises(channels, noise.sigma, noise.found)):
                 self._together(channels, unknown, noise.trust)
+        elif noise.kind == "none":
+            self.advance(sum(channel.size for channel in channels))
         elif noise.growth:
             self._counts(channels, [noise.growth] * len(channels), noise.found)
         else:
@@ -134,20 +137,30 @@ class FrameDenoiser:
         data_range: float | None,
     ) -> list[Found]:
         """For noise that is the same everywhere: white, or like the samples."""
-        sigmas = []
+        found = []
         for group in related_groups(channels, sigma, samples, self.denoiser.abilities.colour):
-            members = [channels[index] for index in group]
-            own = channel_noises(members, sigma, samples and [samples[index] for index in group])
-            noises = opponent_noises(members, own, told=sigma is not None)
-            levels = np.array([noise.sigma for noise in noises])
-            is_even = len(members) == 3 and levels.max() <= _MOST_UNEVEN * levels.min()
-            with filled(members, own):
-                if is_even and self.denoiser.abilities.colour:
-                    self._together(members, Noise(root_mean_square(levels)))
-                else:
-                    self._opponents(members, noises, data_range)
-            sigmas += levels.tolist()
-        return [Found("sampled" if samples else "white", sigma) for sigma in sigmas]
+            own_samples = samples and [samples[index] for index in group]
+            found += self._related([channels[i] for i in group], sigma, own_samples, data_range)
+        return found
+
+    def _related(
+        self,
+        channels: Channels,
+        sigma: float | None,
+        samples: Channels | None,
+        data_range: float | None,
+    ) -> list[Found]:
+        """The same, for one of the groups of channels that gain by being mixed."""
+        own = channel_noises(channels, sigma, samples)
+        noises = opponent_noises(channels, own, told=sigma is not None)
+        levels = np.array([noise.sigma for noise in noises])
+        is_even = len(channels) == 3 and levels.max() <= _MOST_UNEVEN * levels.min()
+        with filled(channels, own):
+            if is_even and self.denoiser.abilities.colour:
+                self._together(channels, Noise(root_mean_square(levels)))
+            else:
+                self._opponents(channels, noises, data_range)
+        return [Found("sampled" if samples else "white", level) for level in levels.tolist()]
 
     def _together(self, channels: Channels, noise: Noise, share: float = 1) -> None:
         """All channels in one call, in single precision."""

@@ -11,8 +11,8 @@ def level_outliers(plane: np.ndarray, sigma: float) -> None:
 
     Only the noise that a method finds is subtracted from the image, so these keep their values.
     """
-    sample = plane.ravel()[:: plane.size // _SAMPLE | 1]
-    low, high = np.quantile(sample, [0.005, 0.995], method="nearest")
+    sample = np.sort(plane.ravel()[:: plane.size // _SAMPLE | 1])  # quicker than np.quantile
+    low, high = (sample[round(share * (len(sample) - 1))] for share in (0.005, 0.995))
     reach = max(high - low, 8 * sigma)
     if low - reach <= plane.min() and plane.max() <= high + reach:
         return

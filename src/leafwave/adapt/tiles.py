@@ -47,7 +47,10 @@ def tile_spans(shape: tuple[int, ...], boundary: str | None) -> list[list[Span]]
 def map_tiles(
     function: Callable[[np.ndarray], np.ndarray], image: np.ndarray, spans: list[list[Span]]
 ) -> Iterator[Patch]:
-    """Apply `function` to each tile. The results fade at their edges, so that they add up."""
+    """Apply `function`, which may overwrite it, to each tile. The results fade, to add up."""
+    if all(len(axis) == 1 and axis[0].kept == slice(None) for axis in spans):  # nothing to pad
+        yield np.s_[:, :], function(image)
+        return
 
     def run(down: Span, along: Span) -> np.ndarray:
         columns = image[..., along.source.min() : along.source.max() + 1]

@@ -48,7 +48,8 @@ def leafnet(
     low, high = limits or (planes.min(), planes.max())
     if low == high:
         return image.copy()
-    scaled = (planes - low) / (high - low)
+    scaled = planes - low
+    scaled /= high - low
     inputs = {"image": _padded(scaled, _MULTIPLE)}
     if not noise.is_unknown:
         inputs["sigma"] = np.full((1, 1, 1, 1), noise.sigma / (high - low), np.float32)
@@ -57,7 +58,8 @@ def leafnet(
         if noise.sample is not None:  # the noise is correlated
             found = tempered(found, scaled, leafnet)
         found = found.clip(scaled - 1, scaled)  # no darker than black, nor brighter than white
-    return image - (float(high - low) * found).reshape(image.shape)
+    found *= float(high - low)
+    return image - found.reshape(image.shape)
 
 
 def whole_limits(

@@ -3,8 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from leafwave.noise import Noise
+
+_STEP, _REACH = 8, 48
+_BELL = np.exp(-(np.arange(-_REACH, _REACH) ** 2) / (2 * _STEP**2), dtype=np.float32)
 
 
 def tempered(
@@ -27,13 +31,35 @@ def tempered(
 
 def _local_mean(planes: np.ndarray) -> np.ndarray:
     """A Gaussian blur of 11 pixels, by way of every eighth."""
-    down, along = (
-        np.exp(-((np.arange(side)[:, None] - np.arange(0, side, 8)) ** 2) / 128, dtype=np.float32)
-        for side in planes.shape[1:]
-    )
-    down[down < 1e-6], along[along < 1e-6] = 0, 0  # subnormal numbers are slow
-    means = (down / down.sum(0)).T @ planes @ (along / along.sum(0))
-    return (down / down.sum(1)[:, None]) @ means @ (along.T / along.sum(1))
+    height, width = planes.shape[1:]
+    coarse = _fewer_rows(_fewer_rows(planes).mT)
+    return _more_rows(_more_rows(coarse, width).mT, height)
+
+
+def _fewer_rows(planes: np.ndarray) -> np.ndarray:
+    """The weighted mean around every eighth row."""
+
+    def sums(rows: np.ndarray) -> np.ndarray:
+        return _BELL @ _windows(rows, _REACH, _REACH - 1)[..., ::_STEP, :, :]
+
+    return sums(planes) / sums(np.ones_like(planes[0, :, :1]))
+
+
+def _more_rows(planes: np.ndarray, height: int) -> np.ndarray:
+    """Each of `height` rows, as a weighted mean of the eighth rows around it."""
+
+    def sums(rows: np.ndarray) -> np.ndarray:
+        weights = _BELL.reshape(-1, _STEP)[::-1].T.copy()
+        between = weights @ _windows(rows, _REACH // _STEP - 1, _REACH // _STEP)
+        return between.reshape(*rows.shape[:-2], -1, rows.shape[-1])[..., :height, :]
+
+    return sums(planes) / sums(np.ones_like(planes[0, :, :1]))
+
+
+def _windows(rows: np.ndarray, above: int, below: int) -> np.ndarray:
+    """Each row's neighbours, as (..., row, neighbour, column), with zeros past the ends."""
+    padded = np.pad(rows, [(0, 0)] * (rows.ndim - 2) + [(above, below), (0, 0)])
+    return sliding_window_view(padded, above + 1 + below, axis=-2).mT
 
 
 def _halved(planes: np.ndarray) -> np.ndarray:
