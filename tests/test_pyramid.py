@@ -11,11 +11,10 @@ from leafwave.transforms.steerable import resize_spectrum, spectrum_of, steerabl
 def test_bands_agree_with_pyrtools(camera):
     image = camera[:, :128]
     theirs = pyrtools.pyramids.SteerablePyramidFreq(image, height=4, order=7).pyr_coeffs
-    pyramid = steerable_pyramid(image.shape)
-    highpass, *scales = (layer.analyse(spectrum_of(image)) for layer in pyramid.layers)
+    highpass, *scales, lowpass = steerable_pyramid(image.shape).analyse(image)
     ours = {(s, k): band for s, bands in enumerate(scales) for k, band in enumerate(bands)}
     ours["residual_highpass"] = highpass[0]
-    ours["residual_lowpass"] = pyramid.lowpass.analyse(spectrum_of(image))[0]
+    ours["residual_lowpass"] = lowpass[0]
     assert ours.keys() == theirs.keys()
     for key, band in theirs.items():
         assert np.abs(ours[key] - band).max() < 2e-3 * band.std()
@@ -26,9 +25,7 @@ def test_bands_agree_with_pyrtools(camera):
 def test_every_size_inverts(shape, oriented_highpass, rng):
     image = rng.normal(size=shape)
     pyramid = steerable_pyramid(shape, 4, oriented_highpass)
-    layers = [*pyramid.layers, pyramid.lowpass]
-    spectra = [layer.synthesise(layer.analyse(spectrum_of(image))) for layer in layers]
-    assert np.abs(pyramid.collapse(spectra) - image).max() < 1e-5
+    assert np.abs(pyramid.synthesise(pyramid.analyse(image)) - image).max() < 1e-5
 
 
 def test_band_noise_is_known_for_white_noise_and_measured_for_other(rng):

@@ -1,6 +1,5 @@
 """`leafwave.psnr`, `leafwave.ssim` and `leafwave score`."""
 
-import doctest
 import json
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 
 import leafwave
-from leafwave import InputError, metrics
+from leafwave import InputError
 
 WANG = {"gaussian_weights": True, "sigma": 1.5, "use_sample_covariance": False}
 
@@ -32,10 +31,6 @@ def test_scores_agree_with_scikit_image_in_any_units(pair):
     stacks = [np.moveaxis(image, -1, 0) for image in (clean, noisy)]
     assert leafwave.ssim(*stacks) == pytest.approx(ssim)
     assert leafwave.psnr(clean, clean) == np.inf
-
-
-def test_the_docstrings_examples_run():
-    assert doctest.testmod(metrics)[:2] == (0, 2)
 
 
 @pytest.mark.parametrize("score", [leafwave.psnr, leafwave.ssim])

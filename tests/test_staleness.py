@@ -42,7 +42,7 @@ def test_slow_jobs_depend_on_no_claim_figure_setting_or_other_format(modules):
 
 
 def test_imports_point_down_the_layout():
-    layers = "cli", "study", "report", "api measure", "adapt"
+    layers = "cli", "study", "report", "api measure sdl", "adapt"
     layers += ("denoisers learning svr leaves transforms noise images",)
     depth = {name: index for index, names in enumerate(layers) for name in names.split()}
     for file in PACKAGE.rglob("*.py"):

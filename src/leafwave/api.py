@@ -22,10 +22,23 @@ _DRAWN_SAMPLE_SHAPE = (512, 512)
 
 @dataclass(frozen=True)
 class Restoration:
-    """An estimate, and how it was made.
+    """What `restore` returns: an estimate, and how it was made.
 
-    `noise` is the kind of noise: "none", "white", "photon", "correlated" or "uneven" as it was
-    found, or "sampled" if a sample was given. `sigma` is the root mean square over `planes`.
+    Attributes
+    ----------
+    image : ndarray
+        The estimate, as `denoise` returns it.
+    method : str
+        The method that was used.
+    sigma : float
+        The noise's standard deviation: as given, or the root mean square over `planes`.
+    parameters : dict
+        What the method chose for the first plane, such as `alpha` and `C` for "sdl".
+    noise : str
+        The kinds of noise: "none", "white", "photon", "correlated" or "uneven" as they were found,
+        or "sampled" if a sample was given.
+    planes : list
+        The `kind` and `sigma` of the noise in each plane that was denoised.
     """
 
     image: np.ndarray
@@ -46,20 +59,83 @@ def denoise(
     channel_axis: int | None = None,
     **options: Any,
 ) -> np.ndarray:
-    """Remove noise, and return a float array of the same shape and units.
+    """Remove noise from a grey image, a colour image or a stack of them.
 
-    image: the last two axes other than the channels' are rows and columns; others are a stack.
-        Missing pixels, whether NaN or masked, stay missing.
-    method: a name that `leafwave methods` lists. The default is the best one for the noise.
-    sigma: the noise's standard deviation in the image's units. By default the kind of noise
-        and its level are found in the image.
-    noise_sample: an image of the noise alone; or, with `sigma`, "uniform", "laplacian",
-        "correlated" or "striped". With `sigma` alone, the noise is white and Gaussian.
-    data_range: the span of grey levels. By default, that of the data.
-    channel_axis: the axis of channels. By default it is a last axis of up to 8, and the last of 2
-        or 4 channels is copied as alpha if it shows no noise.
-    options: `boundary`, `gain`, `offset`, `strength` and `progress` as in `restore`, and the
-        method's own.
+    With no more than the image, this finds the kind of noise and its level, and removes it.
+
+    Parameters
+    ----------
+    image : array_like
+        (H, W) or (H, W, C), with any axes of a stack in front. It is not changed. Missing pixels,
+        whether NaN or masked, stay missing.
+    method : str, optional
+        One of those in the Notes. The default is "leafnet", or "gsm" with a `noise_sample`.
+    sigma : float, optional
+        The noise's standard deviation, in the image's units. Alone, it means that the noise is
+        white and Gaussian.
+    noise_sample : array_like or str, optional
+        An image of the noise alone, of 16x16 or more, which `sigma` rescales. Or, with `sigma`,
+        a kind from `leafwave.noise.draw`: "uniform", "laplacian", "correlated" or "striped".
+    data_range : float, optional
+        White minus black. By default the span of the data, so that unit and offset do not matter.
+        Only "sdl", "tv", "bm3d" and the SVM's `penalties` depend on it.
+    channel_axis : int, optional
+        The axis of channels, none of which is then alpha. By default it is a last axis of up to 8,
+        and the last of 2 or 4 channels is copied as alpha if it shows no noise.
+    **options
+        The method's own, below. Every method also takes `boundary`, `gain`, `offset`, `strength`
+        and `progress`, which `restore` describes.
+
+    Returns
+    -------
+    ndarray
+        The estimate, unclipped, in the image's shape and units: float32 for float32, else float64.
+
+    Notes
+    -----
+    docs/methods.md explains each method and option.
+
+    =============  ===========================================  ================================
+    Method         What it is                                   Options
+    =============  ===========================================  ================================
+    leafnet        Networks trained on dead leaves alone        model
+    gsm            Gaussian scale mixtures (BLS-GSM)
+    svm            Support vector regression [2]_               taus, widths, penalties,
+                                                                highpass, exhaustive,
+                                                                pair_reach, safeguard
+    svm-wiener     That regression, then a Wiener filter        taus, widths, penalties
+    sdl            The scaling dead leaves threshold [1]_       (W), alpha, C
+    sdl-posterior  The posterior mean under that model          (W), local
+    hard           Hard thresholding                            (W), threshold
+    soft           Soft thresholding                            (W), threshold
+    sure           Soft thresholding, tuned in each band        (W)
+    bayes-gauss    Shrinkage under a Gaussian prior             (W)
+    bayes-laplace  Shrinkage under a generalised Laplacian      (W)
+    bayesshrink    scikit-image's wavelet denoiser
+    tv             scikit-image's total variation
+    nlm            scikit-image's non-local means
+    bm3d           The optional, non-commercial bm3d package
+    =============  ===========================================  ================================
+
+    (W) stands for the wavelet methods' options: wavelet, levels, translation_invariant.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images".
+    .. [2] Laparra, Gutiérrez, Camps-Valls and Malo (2008), "Recovering wavelet relations using SVM
+       for image denoising".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import leafwave
+    >>> clean = 255 * leafwave.dead_leaves(128, 2.5, r_min=4, r_max=40, seed=0)
+    >>> noisy = np.random.default_rng(0).normal(clean, 20)
+    >>> found = leafwave.denoise(noisy)
+    >>> told = leafwave.denoise(noisy, "soft", sigma=20, translation_invariant=True)
+    >>> leafwave.rmse(clean, found) < leafwave.rmse(clean, told) < leafwave.rmse(clean, noisy)
+    True
     """
     return restore(
         image,
@@ -87,12 +163,41 @@ def restore(
     progress: Callable[[float], None] | None = None,
     **options: Any,
 ) -> Restoration:
-    """`denoise`, returning also the noise and the parameters that were used.
+    """Denoise an image, and also tell what noise was found and what the method chose.
 
-    boundary: "reflect", or "periodic" as in the papers.
-    gain, offset: for Poisson-Gaussian noise, of variance gain * (value - offset) + sigma^2.
-    strength: the share of the noise to remove. Below 1, some grain stays.
-    progress: called with the fraction done, perhaps from other threads.
+    Parameters
+    ----------
+    image, method, sigma, noise_sample, data_range, channel_axis
+        As in `denoise`.
+    boundary : {"reflect", "periodic"}
+        How the image continues past its borders. "gsm" and "svm-wiener" always reflect. "leafnet"
+        and the methods of other packages keep their own rule, which never wraps around.
+    gain, offset : float, optional
+        For photon counts: noise of variance ``gain * (value - offset) + sigma**2`` [1]_.
+    strength : float
+        The share of the noise to remove, from 0 to 1. Below 1, some grain stays.
+    progress : callable, optional
+        Called with the fraction done, perhaps from other threads.
+    **options
+        The method's own, as in `denoise`.
+
+    Returns
+    -------
+    Restoration
+        With the attributes `image`, `method`, `sigma`, `parameters`, `noise` and `planes`.
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/api.md, "Other noise".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import leafwave
+    >>> clean = 255 * leafwave.dead_leaves(128, 2.5, r_min=4, r_max=40, seed=0)
+    >>> result = leafwave.restore(np.random.default_rng(0).normal(clean, 20), "sdl")
+    >>> result.noise, round(result.sigma), list(result.parameters)
+    ('white', 20, ['alpha', 'C'])
     """
     array = checked_image(image)
     if sigma is not None:

@@ -18,6 +18,14 @@ def checked_array(values: ArrayLike, name: str = "the image") -> np.ndarray:
     return np.asarray(array)
 
 
+def checked_plane(values: ArrayLike, name: str = "the image") -> np.ndarray:
+    """Rows and columns of finite real numbers."""
+    array = checked_array(values, name)
+    if array.ndim != 2:
+        raise InputError(f"{name} must be one grey plane; its shape is {array.shape}")
+    return array
+
+
 def checked_image(values: ArrayLike, name: str = "the image") -> np.ndarray:
     """An array of real numbers, of which some may be missing: NaN, or masked."""
     array = real_array(values, name)

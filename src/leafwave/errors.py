@@ -7,7 +7,15 @@ from numbers import Real
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that names the cause and, where it can, the fix."""
+    """Bad input. The message is one line that names the cause and, where it can, the fix.
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> leafwave.denoise([[1, 2]], "sofft")
+    Traceback (most recent call last):
+    leafwave.errors.InputError: unknown method 'sofft'; did you mean 'soft'?
+    """
 
 
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:

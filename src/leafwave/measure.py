@@ -18,7 +18,34 @@ _MOST_MISSING = 0.05
 
 
 def estimate_sigma(image: ArrayLike, *, channel_axis: int | None = None) -> float:
-    """The standard deviation of an image's white noise, in the image's units."""
+    """Estimate the standard deviation of an image's white noise.
+
+    It is measured in the high frequencies of the smoothest unclipped blocks. Film grain counts as
+    noise, and so does texture that leaves no smooth patch, such as grass. The result is too low
+    if the noise is correlated, as after JPEG compression or resizing; ``restore(image).sigma`` is
+    the level of noise of any kind [1]_.
+
+    Parameters
+    ----------
+    image, channel_axis
+        As in `denoise`. Missing pixels are left out.
+
+    Returns
+    -------
+    float
+        In the image's units. It is the root mean square over channels and pages.
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/leafnet.md, "Real noise".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import leafwave
+    >>> round(leafwave.estimate_sigma(np.random.default_rng(0).normal(100, 5, (128, 128))))
+    5
+    """
     frames = as_frames(_with_nans(image), channel_axis)
     planes = [frames[index] for index in np.ndindex(frames.shape[:-2])]
     sigmas = [noise_sigma([plane]) for plane in planes if not np.isnan(plane).all()]
@@ -32,14 +59,38 @@ def estimate_scaling(
     method: str = "paper",
     data_range: float | None = None,
 ) -> Scaling:
-    """The scaling dead leaves parameters `.alpha` and `.C` of one grey or RGB image.
+    """Fit the scaling dead leaves model to an image: its exponent alpha, and its constant C.
 
-    `.smoothness(p)` is the Besov smoothness in L^p that alpha stands for.
+    A high alpha means many small objects. The noise is assumed to be white and Gaussian.
 
-    sigma: the noise's standard deviation in each channel. By default it is estimated.
-    method: "paper" is eq. 5 of Gousseau and Roueff (2005). "calibrated" removes its bias on dead
-        leaves images, and gives a 90% `.interval`.
-    data_range: the grey range M, which scales C. By default, the span of the data.
+    Parameters
+    ----------
+    image : array_like
+        One grey or RGB image, of 16x16 or more. Up to 5% of its pixels may be missing.
+    sigma : float, optional
+        The noise's standard deviation in each channel. By default it is estimated.
+    method : {"paper", "calibrated"}
+        "paper" minimises the contrast of [1]_. "calibrated" removes its bias on dead leaves
+        images and adds a 90% interval; docs/scaling.md says what it assumes.
+    data_range : float, optional
+        The grey range M, which scales C. By default, the span of the data.
+
+    Returns
+    -------
+    Scaling
+        With `alpha`, `C`, `interval`, `smoothness(p)` and the variances that were fitted.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 5.
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> image = leafwave.dead_leaves(512, 2.6, seed=0)
+    >>> round(leafwave.estimate_scaling(image, sigma=0, method="calibrated").alpha, 1)
+    2.6
     """
     if method not in ESTIMATORS:
         raise unknown("estimator", method, ESTIMATORS)

@@ -19,8 +19,8 @@ def unmixed(plane: np.ndarray) -> list[np.ndarray]:
 def _is_mosaic(plane: np.ndarray) -> bool:
     """Colour puts a pattern of period 2 across the diagonals, or along both axes."""
     height, width = (side // _BLOCK * _BLOCK for side in plane.shape)
-    blocks = plane[:height, :width].reshape(-1, _BLOCK, width // _BLOCK, _BLOCK).swapaxes(1, 2)
-    blocks = blocks.reshape(-1, _BLOCK**2)
+    grid = plane[:height, :width].reshape(-1, _BLOCK, width // _BLOCK, _BLOCK).swapaxes(1, 2)
+    blocks = grid.reshape(-1, _BLOCK**2)
     means = blocks.mean(axis=1, keepdims=True)
     whole = ~np.isnan(means[:, 0])
     if whole.sum() < 16:

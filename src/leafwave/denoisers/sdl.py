@@ -27,9 +27,34 @@ _LINE_STEPS = 10_001
 
 
 def nonzero_mode(size: np.ndarray, level: int, sigma: float) -> tuple[np.ndarray, np.ndarray]:
-    """Eq. 9's mode t for coefficients of magnitude `size`, and the evidence for t over zero.
+    """The likeliest clean coefficient other than zero, and the evidence for it.
 
-    The evidence grows with `size`, so eq. 10 is a threshold on it.
+    Parameters
+    ----------
+    size : ndarray
+        The magnitudes of noisy coefficients, divided by the grey range M.
+    level, sigma
+        As in `sdl_threshold`.
+
+    Returns
+    -------
+    mode : ndarray
+        The magnitude of that coefficient (eq. 9).
+    evidence : ndarray
+        The logarithm of eq. 8 at the mode over eq. 8 at zero, less the terms in p. It grows with
+        `size`, so eq. 10 is a threshold.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 8 and 9.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from leafwave.sdl import nonzero_mode
+    >>> nonzero_mode(np.array([0.1, 0.3, 0.6]), level=1, sigma=0.2)[0].round(2)
+    array([0.06, 0.25, 0.52])
     """
     bound = 2.0 ** (level - 1)
     gap = bound - size
@@ -46,8 +71,41 @@ def evidence_needed(q: ArrayLike, level: int) -> np.ndarray:
         return np.log(np.maximum(np.divide(1, q) - 1, 0)) + (level - 1) * np.log(2)
 
 
-def sdl_threshold(x: np.ndarray, level: int, sigma: float, q: ArrayLike) -> np.ndarray:
-    """Eq. 10."""
+def sdl_threshold(x: ArrayLike, level: int, sigma: float, q: ArrayLike) -> np.ndarray:
+    """The most probable clean wavelet coefficients under the scaling dead leaves prior.
+
+    The noise is assumed white and Gaussian, and the coefficients independent. To apply this rule
+    to a whole image, call ``denoise(image, "sdl", sigma, alpha=alpha, C=C)``.
+
+    Parameters
+    ----------
+    x : array_like
+        Noisy coefficients of one level, divided by the grey range M.
+    level : int
+        That level, from 1 (the finest). A clean coefficient is at most M 2^(level - 1).
+    sigma : float
+        The noise's standard deviation, divided by M.
+    q : float
+        The chance that a clean coefficient is not zero: `edge_probability` of alpha and C.
+
+    Returns
+    -------
+    ndarray
+        Zero where `x` is small, and elsewhere `nonzero_mode` with the sign of `x`.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 7 and 10.
+
+    Examples
+    --------
+    >>> from leafwave.sdl import edge_probability, sdl_threshold
+    >>> q = edge_probability(alpha=2.8, C=1, octave=8)
+    >>> sdl_threshold([0.1, 0.3, -0.6], level=1, sigma=0.2, q=q).round(2)
+    array([ 0.  ,  0.25, -0.52])
+    """
+    x, sigma = np.asarray(x), checked_number("sigma", sigma, positive=True)
     needed = evidence_needed(q, level)
     size = np.abs(x)
     # The evidence is below x^2 / 2 sigma^2, which rules out most coefficients at little cost.

@@ -15,7 +15,14 @@ MAX_PAGE_PIXELS, MAX_FILE_VALUES = 2**29, 2**32
 
 
 class LossWarning(UserWarning):
-    """Something in an image did not make it through reading or writing."""
+    """Something in an image did not make it through reading or writing.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> import leafwave
+    >>> warnings.simplefilter("error", leafwave.LossWarning)  # stop at any loss
+    """
 
 
 def warn_of_loss(message: str) -> None:
@@ -24,13 +31,28 @@ def warn_of_loss(message: str) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """Upright pixels, without alpha, and their metadata.
+    """What `read_picture` returns: upright pixels, and their metadata.
 
-    `axes` has a letter for each axis of `pixels`. It ends in "YX" (grey), "YXS" (red, green, blue,
-    then any others) or "YXC" (channels, not colours). Earlier letters are pages, as in "TZCYX".
+    ``dataclasses.replace(picture, pixels=floats)`` is written back at the depth that was read.
 
-    `dtype` is the type in the file, and `white` its value of full white, or None for floats. So
-    `dataclasses.replace(picture, pixels=floats)` is written back at the depth that was read.
+    Attributes
+    ----------
+    pixels, alpha : ndarray
+        The image, and apart from it any alpha.
+    axes : str
+        A letter for each axis of `pixels`. It ends in "YX" (grey), "YXS" (red, green, blue, then
+        any others) or "YXC" (channels, not colours). Earlier letters are pages, as in "TZCYX".
+    dtype, white, nodata
+        The type in the file, its full white (None for floats), and any value of missing pixels.
+    resolution : tuple or None
+        Pixels across and down per "inch", "centimeter" or "none", and that unit.
+    icc_profile, exif : bytes or None
+    planar : bool
+        Whether a TIFF stores each channel whole.
+    native : dict
+        What only the format of origin can hold, by a name fit for a message.
+    has_other_metadata : bool
+        Whether the file held more, which is not kept.
     """
 
     pixels: np.ndarray
@@ -38,12 +60,11 @@ class Picture:
     dtype: np.dtype
     white: int | None
     alpha: np.ndarray | None = None
-    nodata: float | None = None  # the value of missing pixels
+    nodata: float | None = None
     icc_profile: bytes | None = None
-    resolution: tuple[float, float, str] | None = None  # per "inch", "centimeter" or "none"
+    resolution: tuple[float, float, str] | None = None
     exif: bytes | None = None
-    planar: bool = False  # whether a TIFF stores each channel whole
-    # What only the format of origin can hold, by a name fit for a message.
+    planar: bool = False
     native: dict[str, Any] = field(default_factory=dict)
     has_other_metadata: bool = False
 

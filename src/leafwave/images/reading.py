@@ -12,10 +12,29 @@ from leafwave.images.picture import Picture, warn_of_loss
 
 
 def read_image(path: File) -> np.ndarray:
-    """The image as a viewer shows it, at full depth and in the file's own units.
+    """Read an image as a viewer shows it, at full depth and in the file's own units.
 
-    The shape is (H, W) or (H, W, C), with alpha last, and any pages or over 8 channels in front.
-    The array is masked where the file declares pixels missing.
+    Parameters
+    ----------
+    path : str or path
+        A PNG, JPEG, TIFF, BMP, WebP, PGM, PPM, PFM or NPY file. Its content tells which [1]_.
+
+    Returns
+    -------
+    ndarray
+        (H, W) or (H, W, C), with alpha last, and any pages or over 8 channels in front. It is
+        masked where the file declares pixels missing.
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/files.md, "Reading".
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> leafwave.write_image("row.png", [[0, 1000, 65535]], dtype="uint16")
+    >>> leafwave.read_image("row.png")
+    array([[    0,  1000, 65535]], dtype=uint16)
     """
     picture = read_picture(path)
     image = picture.masked(picture.with_alpha())
@@ -24,7 +43,30 @@ def read_image(path: File) -> np.ndarray:
 
 
 def read_picture(path: File) -> Picture:
-    """The image with its metadata. Of a file whose pages differ in shape, the first like ones."""
+    """Read an image together with its metadata, which `write_picture` can save again.
+
+    Parameters
+    ----------
+    path : str or path
+        As in `read_image`. If its pages differ in shape, the first like ones are read.
+
+    Returns
+    -------
+    Picture
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/files.md, "What survives".
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> from leafwave.images.reading import read_picture
+    >>> leafwave.write_image("red.png", [[[255, 0, 0]]], dtype="uint8")
+    >>> picture = read_picture("red.png")
+    >>> picture.axes, picture.white
+    ('YXS', 255)
+    """
     first, *others = read_pictures(path)
     if others:
         skipped = sum(picture.page_count for picture in others)

@@ -25,14 +25,36 @@ def write_image(
     white: float | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Save an array in the format of the path's suffix. The file appears whole or not at all.
+    """Save an array as an image file, which appears whole or not at all.
 
-    Axes mean what they do to `denoise`. TIFF and NPY store any type as it is. The other formats
-    store integers, so floats are rounded and clipped on the first scale that fits them: 0..1
-    (stretched to 16 bits), 0..255 (8 bits) or 0..65535 (16 bits). A `LossWarning` tells any loss.
+    TIFF and NPY store any type as it is, and PFM as float32. The other formats store integers, so
+    floats are rounded and clipped on the first scale that fits them: 0..1 (stretched to 16 bits),
+    0..255 (8 bits) or 0..65535 (16 bits) [1]_. A `LossWarning` tells of any loss.
 
-    `dtype` names the type to store: values keep their units, but floats on 0..1 are stretched over
-    an integer type. `white` names the value that becomes full white, so that nothing is inferred.
+    Parameters
+    ----------
+    path : str or path
+        Its suffix chooses the format.
+    image : array_like
+        Its axes mean what they do to `denoise`.
+    dtype : data type, optional
+        The type to store. Values keep their units, but floats on 0..1 are stretched over an
+        integer type.
+    white : float, optional
+        The value that becomes full white, so that no scale is inferred.
+    overwrite : bool
+        Whether an existing file may be replaced.
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/files.md, "Writing".
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> leafwave.write_image("estimate.png", [[0.2, 99.6, 255.0]])
+    >>> leafwave.read_image("estimate.png").tolist()
+    [[0, 100, 255]]
     """
     path, (array, nodata) = Path(path), without_mask(real_array(image))
     holds = codec_for(path).HOLDS
@@ -45,7 +67,29 @@ def write_image(
 
 
 def write_picture(path: File, picture: Picture, *, overwrite: bool = False) -> None:
-    """Save a picture at its own depth, with all the metadata that the format can hold."""
+    """Save a picture at its own depth, with all the metadata that the format can hold.
+
+    Parameters
+    ----------
+    path, overwrite
+        As in `write_image`.
+    picture : Picture
+        From `read_picture`, perhaps with new pixels from `dataclasses.replace`.
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/files.md, "What survives".
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> from leafwave.images.reading import read_picture
+    >>> from leafwave.images.writing import write_picture
+    >>> leafwave.write_image("dim.png", [[3, 200]], dtype="uint16")
+    >>> write_picture("dim.tif", read_picture("dim.png"))
+    >>> leafwave.read_image("dim.tif")
+    array([[  3, 200]], dtype=uint16)
+    """
     write_pictures(path, [picture], overwrite=overwrite)
 
 

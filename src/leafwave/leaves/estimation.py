@@ -13,6 +13,7 @@ import pywt
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
+from leafwave.arrays import checked_plane
 from leafwave.errors import checked_number
 from leafwave.leaves.cutoff import CUTOFF
 
@@ -36,7 +37,25 @@ class Energies(NamedTuple):
 
 @dataclass(frozen=True)
 class Scaling:
-    """Estimated scaling parameters. `sigma` and the variances are in the image's units."""
+    """What `estimate_scaling` returns.
+
+    Attributes
+    ----------
+    alpha, C : float
+        The model's exponent and constant.
+    sigma : float
+        The noise in the grey image that was measured, in its units.
+    levels, variances, fitted, used : ndarray
+        For each wavelet level, from 1 (the finest): the variance of its coefficients and the
+        model's, both in the image's units, and whether the paper's estimator uses it.
+    interval : (float, float) or None
+        A 90% interval for alpha, from the calibrated estimator alone.
+
+    Methods
+    -------
+    smoothness(p=2)
+        The Besov smoothness in L^p that alpha stands for.
+    """
 
     alpha: float
     C: float
@@ -69,7 +88,35 @@ def detail_coefficients(image: np.ndarray) -> list[np.ndarray]:
     return details
 
 
-def level_energies(image: np.ndarray) -> Energies:
+def level_energies(image: ArrayLike) -> Energies:
+    """Measure the mean square of an image's wavelet coefficients, level by level.
+
+    The wavelet is Daubechies' of order 3, with mirrored borders. The orientations are pooled.
+
+    Parameters
+    ----------
+    image : array_like
+        One grey image. For `Contrast`, divide it by its grey range M.
+
+    Returns
+    -------
+    Energies
+        `mean_squares` and `counts` of coefficients at each of `levels`, from 1 (the finest).
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", section 3.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from leafwave.sdl import level_energies
+    >>> noise = np.random.default_rng(0).normal(0, 1, (256, 256))
+    >>> level_energies(noise).mean_squares[:2].round(1)  # white noise is the same at each level
+    array([1., 1.])
+    """
+    image = checked_plane(image)
     details = detail_coefficients(image)
     mean_squares = np.array([np.mean(np.square(level)) for level in details])
     return Energies(mean_squares, np.array([level.size for level in details]), image.shape)
@@ -82,16 +129,78 @@ def levels_used(energies: Energies, cutoff: tuple[int, int]) -> np.ndarray:
 
 
 def edge_probability(alpha: ArrayLike, C: ArrayLike, octave: ArrayLike) -> np.ndarray:
-    """q = 1 - p = C 2^(-j (3 - alpha)), from eq. 2."""
+    """The prior's chance that a wavelet coefficient is not zero, because it straddles an edge.
+
+    Parameters
+    ----------
+    alpha, C : array_like
+        The model's exponent and constant.
+    octave : array_like
+        The paper's j, which is 0 for the whole image. In an image of 2^n pixels a side, the
+        wavelet level l is octave n - l.
+
+    Returns
+    -------
+    ndarray
+        q = 1 - p = C 2^(-j (3 - alpha)). This approximation can pass 1 at coarse octaves.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 2 and 4.
+
+    Examples
+    --------
+    >>> from leafwave.sdl import edge_probability
+    >>> edge_probability(2.5, 1, [4, 6, 8])
+    array([0.25  , 0.125 , 0.0625])
+    """
     return np.multiply(C, np.exp2(np.multiply(octave, np.subtract(alpha, 3))))
 
 
 class Contrast:
-    """Eq. 5's contrast, per coefficient."""
+    """How badly each (alpha, C) explains the variances of an image's wavelet coefficients.
+
+    Calling it with alpha and C, which may be arrays, gives the mean over the coefficients x of
+    x^2 / v + log v, where v is the model's variance at x's level. The noise is assumed white.
+
+    Parameters
+    ----------
+    energies : Energies
+        From `level_energies`, of the noisy image divided by its grey range M.
+    sigma : float
+        The noise's standard deviation, also divided by M.
+    cutoff : (int, int)
+        (a, b) uses levels a to n - b of an image of 2^n pixels a side. The paper gives no value;
+        the default was chosen to match its bias of +0.1.
+
+    Methods
+    -------
+    minimum()
+        The estimate (alpha, C).
+    descend(start=None)
+        The points (alpha, C) that the search for the minimum visits.
+    variances(alpha, C)
+        The model's variance v at each level.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 5.
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> from leafwave.sdl import Contrast, level_energies
+    >>> contrast = Contrast(level_energies(leafwave.dead_leaves(512, 2.8, seed=0)), sigma=0)
+    >>> alpha, C = contrast.minimum()
+    >>> round(alpha, 1), bool(contrast(alpha, C) < contrast(2.5, C))
+    (2.9, True)
+    """
 
     def __init__(self, energies: Energies, sigma: float, cutoff: tuple[int, int] = CUTOFF) -> None:
         self.energies = energies
-        self.sigma = sigma
+        self.sigma = checked_number("sigma", sigma)
         self.used = levels_used(energies, cutoff)
         self._octaves = octaves(energies.shape) - energies.levels
         self._weights = energies.counts * self.used / np.sum(energies.counts * self.used)

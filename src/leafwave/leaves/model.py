@@ -21,9 +21,28 @@ def power_integral(exponent: float, low: float, high: float) -> float:
 
 @dataclass(frozen=True)
 class LeafModel:
-    """Leaves whose radius has density proportional to r^-alpha on [r_min, r_max] (eq. 1).
+    """The law of the leaves that `dead_leaves` draws.
 
-    alpha = 0 gives uniform radii. r_min = 0 is the scaling dead leaves limit.
+    Parameters
+    ----------
+    alpha, r_min, r_max, leaf
+        As in `dead_leaves`.
+
+    Methods
+    -------
+    same_leaf_probability(distance)
+        The exact chance p(x) that two points so many pixels apart show the same leaf.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 1 and 2.
+
+    Examples
+    --------
+    >>> from leafwave.sdl import LeafModel
+    >>> LeafModel(2.5).same_leaf_probability([0, 10, 100]).round(2)
+    array([1.  , 0.84, 0.54])
     """
 
     alpha: float

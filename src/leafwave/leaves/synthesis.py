@@ -45,11 +45,38 @@ def dead_leaves(
     seed: Seed = None,
     leaf: str = "disc",
 ) -> np.ndarray:
-    """A dead leaves image, with a uniform grey level in [0, 1] on each leaf.
+    """Draw a dead leaves image: random shapes that hide one another, each of one grey level.
 
-    Radii, in pixels, have density proportional to r^-alpha on [r_min, r_max]. alpha = 0 gives
-    uniform radii and r_min = 0 the scaling limit of Gousseau and Roueff (2005). `leaf` is "disc"
-    or "square".
+    The sample is exact and stationary: leaves centred outside the frame count too.
+
+    Parameters
+    ----------
+    shape : int or (int, int)
+        The side, or the height and width, in pixels.
+    alpha : float
+        Radii have a density proportional to r^-alpha [1]_. From 0, for uniform radii, to 10.
+    r_min, r_max : float
+        The least and greatest radius, in pixels. ``r_min=0`` is the scaling limit, for alpha < 3.
+    seed : int or numpy.random.Generator, optional
+        The same integer gives the same image.
+    leaf : {"disc", "square"}
+        A square's radius is half its side.
+
+    Returns
+    -------
+    ndarray
+        Floats, uniform from 0 to 1.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 1.
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> leafwave.dead_leaves((48, 64), 2.9, r_min=0, seed=0).shape
+    (48, 64)
     """
     rng = np.random.default_rng(seed)
     return paint_grey(lay_leaves(shape, LeafModel(alpha, r_min, r_max, leaf), rng), rng)

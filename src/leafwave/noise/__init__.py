@@ -7,6 +7,8 @@ import numpy as np
 from leafwave.arrays import tiled
 from leafwave.errors import unknown
 
+__all__ = ["Noise", "draw"]
+
 KINDS = ("gaussian", "uniform", "laplacian", "correlated", "striped")
 _BLUR_PIXELS = 1.0
 _STRIPE_SHARE = 0.8
@@ -14,9 +16,28 @@ _STRIPE_SHARE = 0.8
 
 @dataclass(frozen=True)
 class Noise:
-    """Noise of standard deviation `sigma`: white and Gaussian, or like the zero-mean `sample`.
+    """A description of additive noise: by its level alone if it is white, or else by a sample.
 
-    If it `is_unknown`, only its rough level is known, and a blind method finds the rest.
+    Parameters
+    ----------
+    sigma : float
+        The standard deviation.
+    sample : ndarray, optional
+        An image of the noise, with a mean of zero and that deviation. ``Noise.like(image)`` sets
+        both from a measured one. Without it, the noise is white and Gaussian.
+    is_unknown : bool
+        Whether `sigma` is only a rough level, and a blind method must find the rest.
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/api.md, "Other noise".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from leafwave.noise import Noise
+    >>> Noise.like(np.array([[7, 13], [13, 7]])).sigma
+    3.0
     """
 
     sigma: float
@@ -45,10 +66,33 @@ class Noise:
 
 
 def draw(kind: str, shape: tuple[int, ...], sigma: float, rng: np.random.Generator) -> np.ndarray:
-    """Zero-mean noise of standard deviation `sigma`, in floating point.
+    """Draw an image of noise with a mean of zero.
 
-    "correlated" is white noise under a Gaussian blur of one pixel. "striped" puts 80% of the
-    variance in an offset for each column, and the rest in white noise.
+    Parameters
+    ----------
+    kind : {"gaussian", "uniform", "laplacian", "correlated", "striped"}
+        The first three are white. "correlated" is white noise under a Gaussian blur of one pixel.
+        "striped" has 80% of its variance in an offset for each column, and the rest is white.
+    shape : (int, int)
+        The height and width.
+    sigma : float
+        The standard deviation.
+    rng : numpy.random.Generator
+
+    Returns
+    -------
+    ndarray
+
+    References
+    ----------
+    .. [1] leafwave's manual, docs/beyond.md, "Other noise".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from leafwave.noise import draw
+    >>> round(draw("correlated", (256, 256), 10, np.random.default_rng(0)).std())
+    10
     """
     match kind:
         case "gaussian":

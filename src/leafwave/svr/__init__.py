@@ -1,4 +1,4 @@
-"""Support vector regression on 16x16 patches, without a bias term."""
+"""Support vector regression (SVR) as in Laparra et al. (2008), and the criterion that tunes it."""
 
 import lazy_loader
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from leafwave.arrays import checked_plane
 from leafwave.errors import InputError, checked_number, unknown
 from leafwave.noise import Noise
 from leafwave.svr.grid import HIGHPASS, PENALTIES, TAUS, WIDTHS, Point
@@ -91,12 +92,61 @@ class Search:
 
 
 def to_patches(band: np.ndarray) -> np.ndarray:
-    """Patches without overlap; the last ones wrap around the periodic band."""
+    """Cut a band into the 16x16 patches that `fit` takes.
+
+    Parameters
+    ----------
+    band : ndarray
+        Two-dimensional. If 16 does not divide a side, the last patches wrap around.
+
+    Returns
+    -------
+    ndarray
+        Of shape (n, 16, 16): patches without overlap, row by row.
+
+    References
+    ----------
+    .. [1] Laparra, Gutiérrez, Camps-Valls and Malo (2008), "Recovering wavelet relations using SVM
+       for image denoising", section 3.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from leafwave import svr
+    >>> svr.to_patches(np.ones((32, 40))).shape
+    (6, 16, 16)
+    """
+    band = checked_plane(band, "a band")
     whole = np.pad(band, [(0, -side % SIDE) for side in band.shape], "wrap")
     return whole.reshape(len(whole) // SIDE, SIDE, -1, SIDE).swapaxes(1, 2).reshape(-1, SIDE, SIDE)
 
 
 def from_patches(patches: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Put the patches of `to_patches` together again.
+
+    Parameters
+    ----------
+    patches : ndarray
+        Of shape (n, 16, 16).
+    shape : (int, int)
+        The band's height and width.
+
+    Returns
+    -------
+    ndarray
+
+    References
+    ----------
+    .. [1] Laparra, Gutiérrez, Camps-Valls and Malo (2008), "Recovering wavelet relations using SVM
+       for image denoising", section 3.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from leafwave import svr
+    >>> np.array_equal(svr.from_patches(svr.to_patches(np.eye(20)), (20, 20)), np.eye(20))
+    True
+    """
     rows = -(-shape[0] // SIDE)
     grid = patches.reshape(rows, -1, SIDE, SIDE).swapaxes(1, 2)
     return grid.reshape(rows * SIDE, -1)[: shape[0], : shape[1]]

@@ -59,9 +59,40 @@ def _turned_offsets(angle: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def fit(patches: ArrayLike, width: float, epsilon: ArrayLike, C: float) -> np.ndarray:
-    """The SVR's fit to each of (n, 16, 16) patches, with an RBF kernel of `width` coefficients.
+    """Fit each 16x16 patch by support vector regression (SVR), as a sum of Gaussian bumps.
 
-    `epsilon` is one number, or one for each patch.
+    The fit is Ka, where a minimises a'Ka/2 - y'a + epsilon sum|a_i| subject to |a_i| <= C, for a
+    patch y and the kernel K = exp(-distance^2 / 2 width^2). There is no bias term.
+
+    Parameters
+    ----------
+    patches : array_like
+        Of shape (n, 16, 16), as from `to_patches`.
+    width : float
+        The bumps' width, in coefficients. Near 0, and with a large C, this is soft thresholding.
+    epsilon : float or array_like
+        The error that costs nothing, in the patches' units: one number, or one for each patch.
+    C : float
+        The cost of an error beyond epsilon, in libsvm's convention: half the C of [1]_.
+
+    Returns
+    -------
+    ndarray
+        The fits, in the shape of `patches`.
+
+    References
+    ----------
+    .. [1] Laparra, Gutiérrez, Camps-Valls and Malo (2008), "Recovering wavelet relations using SVM
+       for image denoising", eq. 1.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from leafwave import svr
+    >>> patches = np.zeros((1, 16, 16))
+    >>> patches[0, 8, :3] = 2, 9, 30
+    >>> svr.fit(patches, width=0.01, epsilon=5, C=1000)[0, 8, :3].round(1)
+    array([ 0.,  4., 25.])
     """
     values = checked_array(patches, "patches").astype(float)
     if values.shape[1:] != (SIDE, SIDE):

@@ -11,8 +11,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import fft
 
+from leafwave.arrays import checked_plane
+from leafwave.errors import InputError
 from leafwave.noise import Noise
 
 ORIENTATIONS = 8
@@ -60,11 +63,41 @@ class Layer(NamedTuple):
 
 
 class Pyramid(NamedTuple):
-    """`layers` are the high-pass, then the scales from fine to coarse."""
+    """What `steerable_pyramid` returns: the filters for images of one shape.
+
+    Attributes
+    ----------
+    shape : (int, int)
+    layers, lowpass
+        The frequency responses: of the high-pass and each scale from fine to coarse; of the rest.
+
+    Methods
+    -------
+    analyse(image)
+        The coefficients: one array (orientation, row, column) for the high-pass, one for each
+        scale from fine to coarse, and one for the low-pass.
+    synthesise(coefficients)
+        The image that has these coefficients.
+    band_sigmas(noise)
+        The deviation of a `leafwave.noise.Noise` in each band, in that order, but for the low-pass.
+    """
 
     shape: Shape
     layers: list[Layer]
     lowpass: Layer
+
+    def analyse(self, image: ArrayLike) -> list[np.ndarray]:
+        """The bands of each layer, and then of the low-pass."""
+        image = checked_plane(image)
+        if image.shape != self.shape:
+            raise InputError(f"this pyramid is for the shape {self.shape}, not {image.shape}")
+        spectrum = spectrum_of(image)
+        return [layer.analyse(spectrum) for layer in (*self.layers, self.lowpass)]
+
+    def synthesise(self, coefficients: Sequence[np.ndarray]) -> np.ndarray:
+        """The inverse of `analyse`."""
+        pairs = zip((*self.layers, self.lowpass), coefficients, strict=True)
+        return self.collapse([layer.synthesise(bands) for layer, bands in pairs])
 
     def collapse(self, spectra: Sequence[np.ndarray]) -> np.ndarray:
         """The image that is the sum of these layers' spectra."""
@@ -90,7 +123,41 @@ class Pyramid(NamedTuple):
 
 @lru_cache(maxsize=2)
 def steerable_pyramid(shape: Shape, scales: int = 4, oriented_highpass: bool = False) -> Pyramid:
-    """The filters for images of `shape`."""
+    """Make a steerable pyramid, which splits a grey image by scale and into 8 orientations.
+
+    The image is taken to be periodic. The transform inverts at any size, in single precision.
+
+    Parameters
+    ----------
+    shape : (int, int)
+        The images' height and width, as a tuple.
+    scales : int
+        The number of scales. Each has half the side of the one before.
+    oriented_highpass : bool
+        Whether the finest detail, the high-pass, is split into orientations too.
+
+    Returns
+    -------
+    Pyramid
+        With the methods `analyse`, `synthesise` and `band_sigmas`.
+
+    References
+    ----------
+    .. [1] Laparra, Gutiérrez, Camps-Valls and Malo (2008), "Recovering wavelet relations using SVM
+       for image denoising", section 3.
+
+    Examples
+    --------
+    >>> import leafwave
+    >>> image = leafwave.dead_leaves(64, 2.5, seed=0)
+    >>> pyramid = leafwave.steerable_pyramid(image.shape, scales=2)
+    >>> [bands.shape for bands in pyramid.analyse(image)]
+    [(1, 64, 64), (8, 64, 64), (8, 32, 32), (1, 16, 16)]
+    >>> leafwave.rmse(image, pyramid.synthesise(pyramid.analyse(image))) < 1e-6
+    True
+    """
+    if len(shape) != 2 or min(*shape, scales) < 1:
+        raise InputError(f"a pyramid needs two sides and a scale or more, not {shape} and {scales}")
 
     def grid(scale: int) -> tuple[Shape, np.ndarray, np.ndarray, np.ndarray]:
         """Band size, frequencies (1 is the image's Nyquist) and log2 radius at a scale."""
