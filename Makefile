@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 FILE_TESTS := $(addprefix tests/test_,images_*.py files.py arrays.py cli.py sessions.py download.py)
 
-.PHONY: all test test-files test-bounds lint benchmark lock
+.PHONY: all test test-files test-bounds lint benchmark notebooks lock
 
 all: $(VENV)/installed
 	$(BIN)/snakemake --cores $(CORES)
@@ -30,6 +30,10 @@ lint: $(VENV)/developing
 
 benchmark: $(VENV)/developing
 	$(BIN)/python -m benchmarks
+
+# Runs the notebooks, and saves their outputs in them.
+notebooks: $(VENV)/developing
+	$(BIN)/python notebooks/refresh.py
 
 $(VENV)/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -41,7 +41,7 @@ def nonzero_mode(size: np.ndarray, level: int, sigma: float) -> tuple[np.ndarray
     mode : ndarray
         The magnitude of that coefficient (eq. 9).
     evidence : ndarray
-        The logarithm of eq. 8 at the mode over eq. 8 at zero, less the terms in p. It grows with
+        The logarithm of eq. 8 at the mode over eq. 8 at zero, less a constant. It grows with
         `size`, so eq. 10 is a threshold.
 
     References
