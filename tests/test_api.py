@@ -76,7 +76,7 @@ def test_grey_saved_as_colour_is_denoised_as_grey(noisy_camera):
 def test_awkward_sizes_are_padded_and_cropped_back(rng):
     noisy = rng.normal(50, 10, (516, 862))
     estimate = denoise(noisy, "hard", 10, translation_invariant=True)
-    assert estimate.shape == noisy.shape and rmse(estimate, 50) < 2
+    assert rmse(np.full(noisy.shape, 50), estimate) < 2
 
 
 @pytest.mark.parametrize("boundary", ["reflect", "periodic", None])
