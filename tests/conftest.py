@@ -5,7 +5,12 @@ import pytest
 from PIL import Image
 
 from leafwave.cli import main
-from tests.project import ROOT
+from tests.project import ROOT, awkward_study
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    return awkward_study(tmp_path_factory.mktemp("a study"))
 
 
 @pytest.fixture(scope="session")

@@ -9,11 +9,20 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
+from PIL import Image
 
 ROOT = Path(__file__).parents[1]
 SMALL = ROOT / "workflow/configs/small.yaml"
+AWKWARD = "my {photo} <b>50%_$x^$ é.v2"
+MEDIAN = """
+from scipy.ndimage import median_filter
+
+def median(noisy, sigma, size):
+    return median_filter(noisy, size)
+"""
 
 
 class Project:
@@ -65,6 +74,31 @@ class Project:
     def pending(self, *targets):
         """How many jobs of each rule a run would start."""
         return Counter(re.findall(r"^(?:local)?rule (\w+):", self.run("-n", *targets), re.M))
+
+
+def awkward_study(folder):
+    """A finished run of the small config, with awkward images and a user's denoiser."""
+    project = Project(folder)
+    photos = project.folder / "my photos"
+    photos.mkdir()
+    coffee = Image.open(ROOT / "data/free/coffee.png")
+    coffee.crop((200, 100, 251, 137)).save(photos / f"{AWKWARD}.PNG")
+    coffee.crop((0, 0, 9, 5)).save(photos / "lena.png")
+    (project.folder / "mine.py").write_text(MEDIAN)
+    np.save(project.folder / "dark frame.npy", np.random.default_rng(0).laplace(100, 3, (64, 64)))
+    mine = {"name": "my median", "function": "mine.py:median", "options": {"size": 3}}
+    project.configure(
+        images=[*project.config["images"], "my photos"],
+        methods=[mine, "svm", "hard", "soft", "bayes-gauss", "bayes-laplace", "gsm", "leafnet"],
+        benchmarks=[{"name": "=写真", "images": ["my photos"], "methods": ["my median", "soft"]}],
+        experiments={
+            "free_images": ["brick"],
+            "images": ["camera"],
+            "noises": ["dark frame.npy", "poisson-gaussian"],
+        },
+    )
+    project.output = project.run()
+    return project
 
 
 def compile_latex(body, folder):

@@ -1,14 +1,12 @@
 """Verdicts follow the data, in both directions. All the data here are made up."""
 
 import itertools
-import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from leafwave.report.documents import questions
 from leafwave.study.gousseau2005 import claims as gousseau
 from leafwave.study.laparra2008 import claims as laparra
 from leafwave.study.laparra2008.published import IMAGES, PAPER_METHODS, printed_scores
@@ -26,7 +24,6 @@ from leafwave.study.verdicts.judging import (
     judge,
     verdict,
 )
-from tests.project import ROOT
 
 PAPER_NAMES = {name: name for name in IMAGES}
 
@@ -193,20 +190,3 @@ def test_other_images_are_judged_at_any_noise_level(printed, rng):
     assert found["verdict"].tolist() == [PARTLY, PARTLY] and not found["fitted"].any()
     assert found["cases"].tolist() == ["60 of 60"] * 2
     assert "on 0 of 60 images" in found["note"].iloc[1]
-
-
-def test_fitted_matches_are_counted_apart(printed):
-    (paper,) = questions(laparra.verdicts(laparra.Evidence(printed), PAPER_NAMES))
-    assert paper.tallies == {"Independent": {NOT_TESTED: 8}, "Fitted": {HOLDS: 7, PARTLY: 1}}
-
-
-def test_the_readme_gives_the_write_ups_counts():
-    tallies = re.findall(
-        r"^- \*\*.*?:\*\* (.*)", (ROOT / "docs/replication.md").read_text("utf-8"), re.M
-    )
-    verdicts = HOLDS, PARTLY, FAILS, INCONCLUSIVE
-    counts = [dict(part.split(", ") for part in line[:-1].split("; ")) for line in tallies[:3]]
-    readme = (ROOT / "README.md").read_text("utf-8")
-    assert re.findall(r"((?:\| \d+ ){4})\|", readme) == [
-        "".join(f"| {count.get(name, 0)} " for name in verdicts) for count in counts
-    ]

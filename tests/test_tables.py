@@ -96,7 +96,7 @@ def test_intervals_are_paired_over_images_and_the_best_is_bold(rng):
     ((table, _),) = mean_tables(summary, labels, ["psnr", "ssim", "rmse"], "", "")
     bold = {row[0].text: [cell.bold for cell in row[1:]] for row in table.sections[0]}
     assert bold == {"a": [False, True, False] * 2, "b": [True, False, True] * 2, "c": [False] * 6}
-    assert table.sections[0][0][4].text == f"{psnr['a'].mean():.2f} ± {(high - low) / 2:.2f}"
+    assert str(table.sections[0][0][4]) == f"{psnr['a'].mean():.2f} ± {(high - low) / 2:.2f}"
 
 
 def test_a_perfect_method_is_the_best(rng):

@@ -2,7 +2,7 @@
 
 import re
 
-CHAPTERS["benchmarks"] = Chapter("Benchmarks")
+CHAPTERS["benchmarks"] = story("benchmark")
 BENCHMARK = "results/benchmarks/{benchmark}"
 BENCHMARK_TRIALS = "results/trials/benchmarks/{benchmark}"
 BENCHMARK_VIEW = "results/illustrations/benchmarks/{benchmark}.json"
@@ -13,10 +13,13 @@ for key, entry in STUDY.benchmarks.items():
         ("table", BENCHMARK_VIEW, ["scores.csv", "summary.csv", "table.md", "table.tex"]),
         ("plot", f"{BENCHMARK}/plot.png", ["plot.png", "plot.pdf"]),
     ]:
-        caption = f"{entry.name}: " + (BENCHMARK_CAPTIONS / f"{kind}.rst").read_text("utf-8")
+        caption = f"Benchmark {entry.name}. " + (BENCHMARK_CAPTIONS / f"{kind}.rst").read_text(
+            "utf-8"
+        )
         outputs = [f"results/benchmarks/{key}/{name}" for name in names]
+        data = [f"results/benchmarks/{key}/summary.csv"] * (kind == "plot")
         CHAPTERS["benchmarks"].exhibits.append(
-            Exhibit(f"benchmarks/{key}/{kind}", caption, file.format(benchmark=key), outputs)
+            Exhibit(f"benchmarks/{key}/{kind}", caption, file.format(benchmark=key), outputs, data)
         )
 
 
@@ -28,9 +31,9 @@ def batch_of(wildcards):
     return benchmark_of(wildcards).batches[wildcards.method, wildcards.batch]
 
 
-def batch_files(wildcards):
-    folder = BENCHMARK_TRIALS.format(benchmark=wildcards.benchmark)
-    return [f"{folder}/{method}/{batch}.json" for method, batch in benchmark_of(wildcards).batches]
+def batch_files(key):
+    folder = BENCHMARK_TRIALS.format(benchmark=key)
+    return [f"{folder}/{method}/{batch}.npz" for method, batch in STUDY.benchmarks[key].batches]
 
 
 def reported(name):
@@ -48,7 +51,7 @@ use rule job as run_benchmark with:
     input:
         lambda wildcards: fetched(*batch_of(wildcards).sources),
     output:
-        rows=BENCHMARK_TRIALS + "/{method}/{batch}.json",
+        trials=BENCHMARK_TRIALS + "/{method}/{batch}.npz",
     log:
         log("run_benchmark", "benchmark", "method", "batch"),
     resources:
@@ -70,7 +73,7 @@ use rule job as run_benchmark with:
 
 use rule job as score_benchmark with:
     input:
-        batches=batch_files,
+        batches=lambda wildcards: batch_files(wildcards.benchmark),
     output:
         scores=f"{BENCHMARK}/scores.csv",
         summary=f"{BENCHMARK}/summary.csv",

@@ -1,6 +1,6 @@
 # Past the first paper: its estimator's bias, and the true marginal of a wavelet coefficient.
 
-CHAPTERS["beyond"] = Chapter("Beyond the papers")
+CHAPTERS["beyond"] = story("beyond")
 
 
 def beyond(name):
@@ -40,7 +40,12 @@ use rule job as plot_bias with:
         estimates="results/beyond/bias.csv",
         causes="results/beyond/bias_causes.csv",
     output:
-        **figure("beyond/bias", findings=True, shown=EXPERIMENTS.beyond),
+        **figure(
+            "beyond/bias",
+            data=["results/beyond/bias.csv", "results/beyond/bias_causes.csv"],
+            findings=True,
+            shown=EXPERIMENTS.beyond,
+        ),
     log:
         log("plot_bias"),
     params:
@@ -88,7 +93,12 @@ use rule job as plot_marginals with:
         laws="results/illustrations/marginals.npz",
         scores="results/beyond/marginals.csv",
     output:
-        **figure("beyond/marginals", findings=True, shown=EXPERIMENTS.beyond),
+        **figure(
+            "beyond/marginals",
+            data=["results/beyond/marginals.csv"],
+            findings=True,
+            shown=EXPERIMENTS.beyond,
+        ),
     log:
         log("plot_marginals"),
     params:

@@ -7,11 +7,6 @@ ON_REQUEST = {"bm3d"} if "svm" in METHOD_NAMES else {"bm3d", "svm", "svm-wiener"
 TIMED = [name for name in CATALOG if name not in ON_REQUEST] + METHOD_NAMES
 
 
-def quick_svm(wildcards):
-    """No claim rests on the other noises, so they do without the exhaustive search."""
-    return under_protocol("svm").with_options({"exhaustive": False})
-
-
 def ablation_megabytes(wildcards):
     """Two untiled searches at once, each with a spectrum for every tau and C."""
     points = len(LAPARRA.taus) * len(LAPARRA.C)
@@ -47,7 +42,12 @@ use rule job as plot_svm_ablation with:
         table="results/beyond/svm_ablation.csv",
         trials=trial_files(STUDY.experiment_images, [EXPERIMENTS.sigma], ["gsm", "svm-wiener"]),
     output:
-        **figure("beyond/svm_ablation", findings=True, shown=WITH_SVM),
+        **figure(
+            "beyond/svm_ablation",
+            data=["results/beyond/svm_ablation.csv"],
+            findings=True,
+            shown=WITH_SVM,
+        ),
     log:
         log("plot_svm_ablation"),
     params:
@@ -102,7 +102,12 @@ use rule job as plot_other_noise with:
     input:
         table="results/beyond/other_noise.csv",
     output:
-        **figure("beyond/other_noise", findings=True, shown=WITH_NOISES),
+        **figure(
+            "beyond/other_noise",
+            data=["results/beyond/other_noise.csv"],
+            findings=True,
+            shown=WITH_NOISES,
+        ),
     log:
         log("plot_other_noise"),
     params:
@@ -113,7 +118,13 @@ use rule job as plot_quality_time with:
     input:
         trials=trial_files(STUDY.experiment_images, [EXPERIMENTS.sigma], TIMED),
     output:
-        **figure("beyond/quality_time", findings=True, shown=EXPERIMENTS.beyond),
+        **figure(
+            "beyond/quality_time",
+            data=["results/beyond/quality_time.csv"],
+            findings=True,
+            shown=EXPERIMENTS.beyond,
+        ),
+        table=beyond("quality_time.csv"),
     log:
         log("plot_quality_time"),
     params:

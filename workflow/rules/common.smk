@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from leafwave.errors import InputError
+from leafwave.report.contents import Chapter, Exhibit
 from leafwave.study import PACKAGE, PROJECT
 from leafwave.study.benchmark import costs
 from leafwave.study.config.loading import read_config
@@ -17,7 +18,6 @@ from leafwave.study.config.plan import Study
 from leafwave.study.engine import records
 from leafwave.study.engine.calls import call
 from leafwave.study.engine.names import number_label, path_key
-from leafwave.study.overview.contents import Chapter, Exhibit
 
 # Planning a large study makes millions of objects, and little garbage.
 gc.set_threshold(200_000)
@@ -92,10 +92,15 @@ def prepared(images):
     return [f"results/images/{image}.npz" for image in images]
 
 
-# The page shows the exhibits in the order that the rules declare them.
+# The page shows the chapters in the order that the rules declare them.
 CHAPTERS = {}
 # The files of exhibits that the config leaves out.
 SWITCHED_OFF = []
+
+
+def story(folder, **files):
+    """The chapter that the story.yaml of a folder in src/leafwave/study tells."""
+    return Chapter.read(PACKAGE / f"study/{folder}/story.yaml", **files)
 
 
 def exhibit(stem, file, outputs, shown=True, folder=None, **details):
@@ -109,23 +114,27 @@ def exhibit(stem, file, outputs, shown=True, folder=None, **details):
     if shown:
         CHAPTERS[chapter].exhibits.append(entry)
     else:
-        SWITCHED_OFF.extend([*outputs, *entry.files])
+        SWITCHED_OFF.extend(filter(None, [*outputs, file, entry.findings]))
     first = report(outputs[0], caption=str(caption), category=chapter, labels={"name": name})
     return [first, *outputs[1:]]
 
 
-def figure(stem, findings=False, **details):
-    """The outputs `figure`, a PNG and a PDF, and perhaps `findings`, a few sentences."""
+def figure(stem, findings=False, digest=False, **details):
+    """The output `figure`, a PNG and a PDF. It may come with `findings`, a few sentences, and with a
+    `digest`, a shorter figure for the page.
+    """
     files = [f"results/{stem}.png", f"results/{stem}.pdf"]
     text = {"findings": f"results/{stem}.txt"} if findings else {}
-    return {"figure": exhibit(stem, files[0], files, **text, **details), **text}
+    short = {"digest": f"results/illustrations/{stem}.png"} if digest else {}
+    shown = short.get("digest", files[0])
+    return {"figure": exhibit(stem, shown, files, **text, **details), **text, **short}
 
 
-def tables(stem, *suffixes):
+def tables(stem, *suffixes, **details):
     """The output `tables`: Markdown, these other formats, and JSON for the page."""
     files = [f"results/{stem}.{suffix}" for suffix in ("md", *suffixes)]
     files.append(f"results/illustrations/{stem}.json")
-    return {"tables": exhibit(stem, files[-1], files)}
+    return {"tables": exhibit(stem, files[-1], files, **details)}
 
 
 def optional(shown, path):

@@ -27,6 +27,11 @@ def under_protocol(name):
     return LAPARRA.protocol(builtin(name))
 
 
+def quick_svm(wildcards):
+    """Without the exhaustive search, for figures on which no claim rests."""
+    return under_protocol("svm").with_options({"exhaustive": False})
+
+
 @cache
 def family_methods(family):
     return [under_protocol(name) for name in FAMILIES[family]]

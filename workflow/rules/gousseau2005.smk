@@ -1,8 +1,9 @@
 # Gousseau and Roueff (2005): the scaling dead leaves prior.
 
-CHAPTERS["gousseau2005"] = Chapter(
-    "Gousseau and Roueff (2005)",
+CHAPTERS["gousseau2005"] = story(
+    "gousseau2005",
     claims="results/gousseau2005/claims.csv",
+    evidence="results/illustrations/gousseau2005/evidence.json",
     sensitivity="results/sensitivity/gousseau2005.csv",
     notes="results/illustrations/gousseau2005/notes.md",
 )
@@ -244,7 +245,7 @@ use rule job as plot_estimates with:
     input:
         simulations="results/gousseau2005/simulations.csv",
     output:
-        **figure("gousseau2005/figure3"),
+        **figure("gousseau2005/figure3", data=["results/gousseau2005/simulations.csv"]),
     log:
         log("plot_estimates"),
     params:
@@ -255,20 +256,25 @@ use rule job as plot_curves with:
     input:
         curves="results/gousseau2005/curves.csv",
     output:
-        **figure("gousseau2005/figure4", describes_images=True),
+        **figure(
+            "gousseau2005/figure4",
+            data=["results/gousseau2005/curves.csv"],
+            digest=True,
+            describes_images=True,
+        ),
     log:
         log("plot_curves"),
     resources:
         **needs(1, 500),
     params:
-        call("gousseau2005.figures.plot_curves"),
+        call("gousseau2005.figures.plot_curves", papers_images=LENA_NAMES),
 
 
 use rule job as plot_photograph with:
     input:
         views="results/illustrations/photograph.npz",
     output:
-        **figure("gousseau2005/figure5"),
+        **figure("gousseau2005/figure5", data=["results/gousseau2005/flat_zones.csv"]),
     log:
         log("plot_photograph"),
     resources:
@@ -281,7 +287,9 @@ use rule job as plot_steadiness with:
     input:
         table="results/gousseau2005/steadiness.csv",
     output:
-        **figure("gousseau2005/steadiness", findings=True),
+        **figure(
+            "gousseau2005/steadiness", data=["results/gousseau2005/steadiness.csv"], findings=True
+        ),
     log:
         log("plot_steadiness"),
     params:
@@ -292,7 +300,11 @@ use rule job as plot_regularity with:
     input:
         table="results/gousseau2005/regularity.csv",
     output:
-        **figure("gousseau2005/regularity", findings=True),
+        **figure(
+            "gousseau2005/regularity",
+            data=["results/gousseau2005/regularity.csv", "results/gousseau2005/photographs.csv"],
+            findings=True,
+        ),
     log:
         log("plot_regularity"),
     params:
@@ -308,6 +320,7 @@ use rule job as judge_gousseau2005 with:
         steadiness="results/gousseau2005/steadiness.csv",
     output:
         table=CHAPTERS["gousseau2005"].claims,
+        evidence=CHAPTERS["gousseau2005"].evidence,
     log:
         log("judge_gousseau2005"),
     params:

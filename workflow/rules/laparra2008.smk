@@ -6,9 +6,10 @@ from leafwave.study.config.sources import stored_copy
 from leafwave.study.laparra2008.published import PAPER_METHODS, VARIANCES
 from leafwave.study.laparra2008.variants import VARIANTS
 
-CHAPTERS["laparra2008"] = Chapter(
-    "Laparra et al. (2008)",
+CHAPTERS["laparra2008"] = story(
+    "laparra2008",
     claims="results/laparra2008/claims.csv",
+    evidence="results/illustrations/laparra2008/evidence.json",
     sensitivity="results/sensitivity/laparra2008.csv",
     notes="results/illustrations/laparra2008/notes.md",
 )
@@ -63,9 +64,46 @@ def toolbox_images(wildcards):
     return found | ({"house": house} if house else {})
 
 
+def example_methods(wildcards):
+    return [under_protocol("hard"), quick_svm(wildcards), under_protocol("gsm")]
+
+
+use rule job as denoise_example with:
+    input:
+        prepared=f"results/images/{STUDY.example}.npz",
+    output:
+        trial="results/illustrations/example.npz",
+    log:
+        log("denoise_example"),
+    resources:
+        **needs(
+            lambda _: 40 * megapixels(STUDY.example),
+            lambda _: costs.trial_megabytes(1e6 * megapixels(STUDY.example)),
+        ),
+    params:
+        call("laparra2008.trials.survey_trials", sigma=20, methods=example_methods, seed=STUDY.seed),
+
+
+use rule job as plot_overview with:
+    input:
+        noise=f"results/noise/{STUDY.example}.npz",
+        trial="results/illustrations/example.npz",
+    output:
+        **figure("laparra2008/overview"),
+    log:
+        log("plot_overview"),
+    resources:
+        **needs(1, lambda _: (200 + 8 * STUDY.repeats) * megapixels(STUDY.example)),
+    params:
+        call(
+            "laparra2008.figures.plot_overview",
+            labels=lambda wildcards: labels(example_methods(wildcards)),
+        ),
+
+
 use rule job as tabulate_properties with:
     output:
-        **tables("laparra2008/table1"),
+        **tables("laparra2008/table1", "csv", "tex"),
     log:
         log("tabulate_properties"),
     params:
@@ -92,7 +130,7 @@ use rule job as plot_patch with:
     input:
         fits="results/illustrations/patch.npz",
     output:
-        **figure("laparra2008/figure1"),
+        **figure("laparra2008/figure1", pictures_images=True),
     log:
         log("plot_patch"),
     params:
@@ -126,7 +164,11 @@ use rule job as format_scores with:
         means="results/laparra2008/table2_means.csv",
         prepared=prepared(STUDY.images),
     output:
-        **tables("laparra2008/table2", "tex"),
+        **tables(
+            "laparra2008/table2",
+            "tex",
+            data=["results/laparra2008/table2.csv", "results/laparra2008/table2_means.csv"],
+        ),
     log:
         log("format_scores"),
     params:
@@ -153,7 +195,12 @@ use rule job as plot_comparison with:
         trials=trial_files([STUDY.showcase], [EXPERIMENTS.sigma], METHOD_NAMES),
         details="results/illustrations/showcase.csv",
     output:
-        **figure("laparra2008/figure3", describes_images=True),
+        **figure(
+            "laparra2008/figure3",
+            data=["results/illustrations/showcase.csv"],
+            pictures_images=True,
+            describes_images=True,
+        ),
     log:
         log("plot_comparison"),
     resources:
@@ -226,7 +273,9 @@ use rule job as plot_information with:
     input:
         table="results/laparra2008/information.csv",
     output:
-        **figure("laparra2008/information", findings=True),
+        **figure(
+            "laparra2008/information", data=["results/laparra2008/information.csv"], findings=True
+        ),
     log:
         log("plot_information"),
     params:
@@ -255,6 +304,7 @@ use rule job as judge_laparra2008 with:
         information="results/laparra2008/information.csv",
     output:
         table=CHAPTERS["laparra2008"].claims,
+        evidence=CHAPTERS["laparra2008"].evidence,
     log:
         log("judge_laparra2008"),
     params:
@@ -296,7 +346,6 @@ use rule job as vary_laparra2008 with:
 use rule job as note_laparra2008 with:
     input:
         metrics="results/metrics.csv",
-        by_image="results/laparra2008/table2.csv",
         fits="results/illustrations/patch.npz",
         check="results/laparra2008/gsm_check.csv",
     output:
@@ -306,6 +355,5 @@ use rule job as note_laparra2008 with:
     params:
         call(
             "laparra2008.notes.write_notes",
-            labels=labels(STUDY.methods),
             settings=LAPARRA.model_dump(),
         ),

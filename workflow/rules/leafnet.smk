@@ -54,8 +54,13 @@ use rule job as ablate_leafnet with:
 use rule job as plot_leafnet_ablation with:
     output:
         **figure(
-            "beyond/leafnet_ablation", findings=True, shown=EXPERIMENTS.beyond, folder="leafnet"
+            "beyond/leafnet_ablation",
+            data=["results/beyond/leafnet_ablation.csv"],
+            findings=True,
+            shown=EXPERIMENTS.beyond,
+            folder="leafnet",
         ),
+        table=beyond("leafnet_ablation.csv"),
     log:
         log("plot_leafnet_ablation"),
     params:

@@ -1,5 +1,7 @@
 # The page, the write-up, the targets, and what happens at the start of every run.
 
+from dataclasses import replace
+
 from filelock import FileLock, Timeout
 from snakemake.exceptions import WorkflowError
 
@@ -7,6 +9,14 @@ from leafwave.study.overview import manifest, pruning
 
 RUN_LOCK = FileLock(".snakemake/leafwave.lock", timeout=0)
 ESTIMATES = expand("results/denoised/{image}", image=STUDY.displayed)
+VARIANT_VERDICTS = ["results/sensitivity/verdicts.csv"] * EXPERIMENTS.sensitivity
+# Each benchmark, by the folder of its trials, with only the images that may be pictured.
+PICTURED = {
+    BENCHMARK_TRIALS.format(benchmark=key): replace(
+        entry, sources=list(filter(STUDY.is_shown, entry.sources)), datasets={}
+    )
+    for key, entry in STUDY.benchmarks.items()
+}
 # Remade whenever the config changes. So there is then a run, even if no result needs one.
 SETTINGS_STAMP = str(records.RECORDS / "settings")
 RESULTS = [
@@ -40,7 +50,7 @@ onstart:
 rule papers:
     """The papers' figures, tables and verdicts, without the further experiments."""
     input:
-        [file for paper in PAPERS for file in paper.outputs],
+        [file for paper in PAPERS.values() for file in paper.outputs],
         "results/claims.csv",
         SETTINGS_STAMP,
 
@@ -60,47 +70,62 @@ rule note_settings:
         lambda _: manifest.digest(STUDY),
 
 
+def viewer_megabytes(wildcards):
+    """It scores one noisy image at a time, and denoises it with one method."""
+    crops = [
+        costs.trial_megabytes(1e6 * megapixels(key), kept=16 * STUDY.repeats)
+        for key in STUDY.images
+    ]
+    benchmarks = STUDY.benchmarks.values()
+    return max(crops + [b.megabytes(batch) for b in benchmarks for batch in b.batches.values()])
+
+
+use rule job as gather_views with:
+    input:
+        fetched(*(source for entry in PICTURED.values() for source in entry.sources)),
+        metrics="results/metrics.csv",
+        noises=expand("results/noise/{image}.npz", image=STUDY.displayed),
+        estimates=ESTIMATES,
+        batches=[file for key in STUDY.benchmarks for file in batch_files(key)],
+    output:
+        views="results/illustrations/views.json",
+    log:
+        log("gather_views"),
+    resources:
+        **needs(6, viewer_megabytes),
+    params:
+        call(
+            "overview.views.gather_views",
+            sigmas=STUDY.sigmas,
+            labels=labels(STUDY.methods),
+            guest=lambda _: under_protocol("sdl"),
+            benchmarks=PICTURED,
+            seed=STUDY.seed,
+        ),
+
+
 use rule job as build_page with:
     input:
-        [
-            file
-            for chapter in CHAPTERS.values()
-            for entry in chapter.exhibits
-            for file in entry.files
-        ],
+        [file for chapter in CHAPTERS.values() for file in chapter.files],
         claims="results/claims.csv",
-        metrics="results/metrics.csv",
+        variants=VARIANT_VERDICTS,
+        views="results/illustrations/views.json",
         prepared=prepared(STUDY.images),
-        estimates=ESTIMATES,
     output:
         page="results/index.html",
     log:
         log("build_page"),
     resources:
-        **needs(
-            1,
-            lambda _: 500
-            + 12
-            * len(STUDY.sigmas)
-            * (len(METHOD_NAMES) + 1)
-            * max(map(megapixels, STUDY.images)),
-        ),
+        **needs(3, 500),
     params:
-        call(
-            "overview.page.build_page",
-            chapters=CHAPTERS,
-            labels=labels(STUDY.methods),
-            config=lambda _: STUDY.as_text(),
-        ),
+        call("overview.page.build_page", chapters=CHAPTERS, config=lambda _: STUDY.as_text()),
 
 
 use rule job as write_replication with:
     input:
-        [paper.notes for paper in PAPERS if paper.notes],
-        [entry.findings for paper in PAPERS for entry in paper.exhibits if entry.findings],
-        claims="results/claims.csv",
+        [file for paper in PAPERS.values() for file in paper.files],
         metrics="results/metrics.csv",
-        variants=["results/sensitivity/verdicts.csv"] * EXPERIMENTS.sensitivity,
+        variants=VARIANT_VERDICTS,
     output:
         markdown="results/replication.md",
     log:
@@ -109,6 +134,7 @@ use rule job as write_replication with:
         call(
             "overview.writeup.write_replication",
             papers=PAPERS,
+            sensitivity=CHAPTERS["sensitivity"].idea,
         ),
 
 
@@ -128,13 +154,13 @@ use rule job as plot_banner with:
         ),
 
 
-rule update_docs:
-    """For maintainers: copy the write-up of a default run, and the README's picture, to docs/."""
+# For maintainers: copy the write-up of a default run, and the docs' figures, to docs/.
+use rule job as update_docs with:
     input:
-        "results/replication.md",
-        "results/illustrations/banner.png",
+        RESULTS,
+        markdown="results/replication.md",
+        banner="results/illustrations/banner.png",
     log:
         log("update_docs"),
-    localrule: True
-    shell:
-        "cp {input:q} docs/ 2>{log:q}"
+    params:
+        call("overview.writeup.update_docs"),

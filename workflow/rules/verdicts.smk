@@ -1,12 +1,12 @@
 # Every paper's verdicts, and how they move with each fitted setting.
 
-PAPERS = [chapter for chapter in CHAPTERS.values() if chapter.claims]
-CHAPTERS["sensitivity"] = Chapter("Sensitivity")
+PAPERS = {key: chapter for key, chapter in CHAPTERS.items() if chapter.claims}
+CHAPTERS["sensitivity"] = story("verdicts")
 
 
 use rule job as judge_claims with:
     input:
-        papers=[paper.claims for paper in PAPERS],
+        papers=[paper.claims for paper in PAPERS.values()],
     output:
         table=report(
             "results/claims.csv",
@@ -21,7 +21,7 @@ use rule job as judge_claims with:
 
 use rule job as judge_variants with:
     input:
-        papers=[paper.sensitivity for paper in PAPERS if paper.sensitivity],
+        papers=[paper.sensitivity for paper in PAPERS.values() if paper.sensitivity],
     output:
         table=optional(EXPERIMENTS.sensitivity, "results/sensitivity/verdicts.csv"),
     log:
@@ -34,7 +34,12 @@ use rule job as plot_sensitivity with:
     input:
         verdicts="results/sensitivity/verdicts.csv",
     output:
-        **figure("sensitivity/panel", shown=EXPERIMENTS.sensitivity, folder="verdicts"),
+        **figure(
+            "sensitivity/panel",
+            data=["results/sensitivity/verdicts.csv"],
+            shown=EXPERIMENTS.sensitivity,
+            folder="verdicts",
+        ),
     log:
         log("plot_sensitivity"),
     params:

@@ -1,8 +1,9 @@
 """One style for every figure."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import product
 
 import matplotlib as mpl
 import numpy as np
@@ -10,8 +11,11 @@ from anyascii import anyascii
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+from PIL import Image
 
 # Okabe and Ito's palette, which survives colour blindness. Lines also differ by marker or dash.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -21,6 +25,7 @@ MARKERS = "os^Dv<"
 PAGE_WIDTH = 7.2  # inches
 SIGMA_AXIS = "Noise σ (grey levels of 255)"
 RMSE_AXIS = "RMSE (grey levels)"
+_LARGEST_RAW_SIDE = 1024
 
 mpl.rcParams.update(
     {
@@ -56,12 +61,54 @@ def save(drawing: Figure, paths: Sequence[str]) -> None:
         for text in drawing.findobj(Text):
             text.set_fontfamily(mpl.rcParams["font.family"])
     for path in paths:
-        drawing.savefig(path, metadata={"CreationDate": None} if path.endswith(".pdf") else None)
+        is_pdf = path.endswith(".pdf")
+        for picture in drawing.findobj(AxesImage):
+            # A PDF holds a small picture's own pixels, and not a blurred enlargement.
+            is_small = max(picture.get_size()) <= _LARGEST_RAW_SIDE
+            picture.set_interpolation("none" if is_pdf and is_small else "auto")
+        drawing.savefig(path, metadata={"CreationDate": None} if is_pdf else None)
         drawing.set_layout_engine("none")  # the layout is settled
+        if not is_pdf and drawing.findobj(AxesImage):
+            _drop_unused_channels(path)
 
 
-def legend_below(axes: Axes) -> None:
-    axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.19), ncols=2, fontsize="small")
+def _drop_unused_channels(png: str) -> None:
+    """This nearly halves a figure of grey photographs, and changes no pixel."""
+    pixels = np.asarray(Image.open(png))[..., :3]
+    Image.fromarray(pixels[..., 0] if (pixels == pixels[..., :1]).all() else pixels).save(png)
+
+
+def legend_below(axes: Axes, columns: int = 2) -> None:
+    axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.19), ncols=columns, fontsize="small")
+
+
+def name_points(axes: Axes, points: Mapping[str, tuple[float, float]], size: float = 8) -> None:
+    """Put each user's name in the nearest free place, with a line to its point. Call it last."""
+    drawing = axes.figure.figure
+    drawing.draw_without_rendering()
+    drawing.set_layout_engine("none")
+    unit = drawing.dpi / 72
+    spots = axes.transData.transform(list(points.values()))
+    taken = [Bbox([spot, spot]).padded(4 * unit) for spot in spots]
+    for (name, point), spot in zip(points.items(), spots, strict=True):
+        label = axes.annotate(plain(name), point, (0, 0), textcoords="offset points", size=size)
+        places = []
+        for reach, angle in product((10, 18, 28, 40), (0, 180, 35, -35, 145, -145, 90, -90)):
+            way = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+            side = ("right", "center", "left")[round(way[0]) + 1]
+            place = {"position": tuple(reach * way), "ha": side, "va": "center"}
+            label.set(**place)
+            box = label.get_window_extent().padded(unit)
+            line = spot + unit * np.arange(6, reach, 2)[:, None] * way
+            covers = box.count_overlaps(taken) + 4 - axes.bbox.count_contains(box.corners())
+            crosses = sum(other.count_contains(line) for other in taken)
+            boxes = [box, *(Bbox([step, step]).padded(unit) for step in line)]
+            places.append(((covers, crosses), place, boxes))
+        _, place, boxes = min(places, key=lambda each: each[0])
+        label.set(**place)
+        taken += boxes
+        leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 1, "shrinkB": 2}
+        axes.annotate("", point, label.xyann, textcoords="offset points", arrowprops=leader)
 
 
 def show_image(

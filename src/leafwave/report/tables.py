@@ -1,10 +1,13 @@
 """Tables, as Markdown, as LaTeX and for the page. Users' names are escaped for each format."""
 
+import csv
+import io
 import json
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +21,23 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"r
 
 
 class Cell(NamedTuple):
+    """A value, perhaps with its `spread` and with the one that a paper `printed`."""
+
     text: str
     bold: bool = False
+    spread: str = ""
+    printed: str = ""
+
+    def __str__(self) -> str:
+        spread, printed = f" ± {self.spread}", f" ({self.printed})"
+        return self.text + spread * bool(self.spread) + printed * bool(self.printed)
 
 
 @dataclass
 class Table:
     """Rows come in `sections`. Each of `groups` heads a number of columns.
 
+    The `key` says how to read the cells, and the `note` how they were made.
     A `long` table is for looking things up: the page folds it, and LaTeX leaves it out.
     """
 
@@ -35,6 +47,11 @@ class Table:
     sections: list[list[list[Cell]]]
     groups: list[tuple[str, int]] = field(default_factory=list)
     long: bool = False
+    key: str = ""
+
+    @property
+    def legend(self) -> str:
+        return f"{self.key} {self.note}".strip()
 
 
 def text_table(header: list[str], rows: Sequence[Sequence[str]], title: str = "") -> Table:
@@ -46,6 +63,8 @@ def save_tables(tables: Sequence[Table], paths: Sequence[str], heading: str = ""
     for path in map(Path, paths):
         if path.suffix == ".json":
             text = json.dumps([asdict(table) for table in tables])
+        elif path.suffix == ".csv":
+            text = "".join(map(_as_csv, tables))
         elif path.suffix == ".tex":
             parts = [as_latex(table) for table in tables if not table.long]
             text = "% Needs the booktabs and graphicx packages.\n" + "\n".join(parts)
@@ -53,6 +72,19 @@ def save_tables(tables: Sequence[Table], paths: Sequence[str], heading: str = ""
             parts = [_as_markdown_section(table, "##" if heading else "#") for table in tables]
             text = "\n".join([f"# {heading}\n"] * bool(heading) + parts)
         path.write_text(text, encoding="utf-8")
+
+
+def load_tables(path: str) -> list[Table]:
+    tables = [Table(**fields) for fields in json.loads(Path(path).read_bytes())]
+    for table in tables:
+        table.sections = [[list(map(Cell._make, row)) for row in rows] for rows in table.sections]
+    return tables
+
+
+def _as_csv(table: Table) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows([table.header, *chain(*table.sections)])
+    return buffer.getvalue()
 
 
 def escape_markdown(text: str) -> str:
@@ -80,7 +112,7 @@ def as_markdown(table: Table) -> str:
     ]
     lines = [list(map(escape_markdown, header)), ["---"] * len(header)]
     lines += [
-        [f"**{escape_markdown(text)}**" if bold else escape_markdown(text) for text, bold in row]
+        [("**{}**" if cell.bold else "{}").format(escape_markdown(str(cell))) for cell in row]
         for rows in table.sections
         for row in rows
     ]
@@ -89,7 +121,7 @@ def as_markdown(table: Table) -> str:
 
 def _as_markdown_section(table: Table, mark: str) -> str:
     parts = [f"{mark} {escape_markdown(table.title)}\n"] * bool(table.title)
-    parts += [as_markdown(table)] + [f"{escape_markdown(table.note)}\n"] * bool(table.note)
+    parts += [as_markdown(table)] + [f"{escape_markdown(table.legend)}\n"] * bool(table.legend)
     return "\n".join(parts)
 
 
@@ -97,8 +129,9 @@ def as_latex(table: Table) -> str:
     def line(cells: Sequence[str]) -> str:
         return " & ".join(cells) + r" \\"
 
-    def cell(text: str, bold: bool) -> str:
-        return rf"\textbf{{{escape_latex(text)}}}" if bold else escape_latex(text)
+    def cell(entry: Cell) -> str:
+        text = escape_latex(str(entry))
+        return rf"\textbf{{{text}}}" if entry.bold else text
 
     head = []
     if table.groups:
@@ -119,10 +152,10 @@ def as_latex(table: Table) -> str:
         *(
             text
             for rows in table.sections
-            for text in (r"\midrule", *(line([cell(*entry) for entry in row]) for row in rows))
+            for text in (r"\midrule", *(line([cell(entry) for entry in row]) for row in rows))
         ),
         *(r"\bottomrule", r"\end{tabular}}", r"\par\smallskip"),
-        rf"\parbox{{\linewidth}}{{\footnotesize\raggedright {escape_latex(table.note)}}}",
+        rf"\parbox{{\linewidth}}{{\footnotesize\raggedright {escape_latex(table.legend)}}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

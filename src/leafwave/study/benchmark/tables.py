@@ -11,7 +11,7 @@ from leafwave.report.tables import Cell, Table
 from leafwave.study.benchmark import published
 from leafwave.study.benchmark.datasets import DATASETS
 
-INTERVAL_NOTE = (
+_INTERVAL_KEY = (
     "The best is in bold. After each other mean, ± is half the 95% interval of its difference from "
     "the best, paired over images."
 )
@@ -29,8 +29,7 @@ def mean_tables(
 ) -> Iterator[tuple[Table, list[float]]]:
     """A row for each method, and `scores` under each sigma; with the sigmas that each table has."""
     levels = [level for _, level in summary.groupby("sigma", dropna=False)]
-    if summary["images"].max() > 1:
-        note = f"{note} {INTERVAL_NOTE}"
+    key = _INTERVAL_KEY * bool(summary["images"].max() > 1)
     for start in range(0, len(levels), most_sigmas):
         shown = levels[start : start + most_sigmas]
         sigmas = [level["sigma"].iloc[0] for level in shown]
@@ -43,7 +42,7 @@ def mean_tables(
             rows.append([Cell(labels[method]), *cells, *time])
         if "cpu_seconds" in summary:
             header, groups = [*header, "CPU (s)"], [*groups, ("", 1)]
-        yield Table(title, note, header, [rows], groups), sigmas
+        yield Table(title, note, header, [rows], groups, key=key), sigmas
 
 
 def sigma_heading(sigma: float) -> str:
@@ -53,8 +52,8 @@ def sigma_heading(sigma: float) -> str:
 def _cell(line: pd.Series, score: str) -> Cell:
     digits, gap = _DIGITS[score], line[f"{score}_gap"]
     half = line[f"{score}_gap_high"] - gap
-    interval = f" ± {half:.{digits}f}" if gap and math.isfinite(half) else ""
-    return Cell(f"{line[score]:.{digits}f}{interval}", bold=bool(gap == 0))
+    interval = f"{half:.{digits}f}" if gap and math.isfinite(half) else ""
+    return Cell(f"{line[score]:.{digits}f}", bold=bool(gap == 0), spread=interval)
 
 
 def _seconds(seconds: float) -> str:

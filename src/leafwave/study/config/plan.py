@@ -65,6 +65,8 @@ class Study:
         self.experiment_images = self._experiment_images()
         showable = [*self.experiment_images, *self.images, "camera", *self.sources]
         self.showcase = next(key for key in showable if self.is_shown(self.sources[key]))
+        free_first = ["camera", *self.free, *self.sources]
+        self.example = next(key for key in free_first if self.is_shown(self.sources[key]))
         self.noises = self._noises()
 
     def is_shown(self, source: Source) -> bool:

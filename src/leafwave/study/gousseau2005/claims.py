@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from leafwave.study.engine.store import load_table, save_table
+from leafwave.study.engine.store import load_table
 from leafwave.study.verdicts.judging import (
     ABOVE_ZERO,
     BELOW_ZERO,
@@ -16,12 +16,13 @@ from leafwave.study.verdicts.judging import (
     Measure,
     judge,
     listed,
+    save_verdicts,
 )
 from leafwave.study.verdicts.statistics import by_method, excess, in_scope, median, share
 
 TITLE = "Gousseau and Roueff 2005"
 STRONG_NOISE = 20
-_ORDER_OF_CURVES = "the levels and the oracle's box, to the order of Figure 4's curves"
+_ORDER_OF_CURVES = "the number of scales and the oracle's range, to the order of Figure 4's curves"
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,11 @@ def judge_paper(
     flat_zones: str,
     steadiness: str,
     table: str,
+    evidence: str,
     papers_images: list[str],
 ) -> None:
     tables = map(load_table, (simulations, photographs, curves, flat_zones, steadiness))
-    save_table(table, verdicts(Evidence(*tables), papers_images))
+    save_verdicts(verdicts(Evidence(*tables), papers_images), table, evidence)
 
 
 def verdicts(evidence: Evidence, papers_images: Collection[str]) -> pd.DataFrame:
@@ -78,7 +80,7 @@ def _on_simulations(rows: pd.DataFrame) -> Iterator[Claim]:
         "Alpha is estimated with a bias of about +0.1",
         "Median bias from 0.05 to 0.15, at each alpha and each σ up to 40",
         biases,
-        fitted="the estimator's cut-off, to this bias",
+        fitted="which scales the estimator reads, to this bias",
     )
     yield Claim(
         "robustness",

@@ -1,13 +1,15 @@
 """Figures 1 to 5 of Gousseau and Roueff (2005)."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from leafwave.report import style
 from leafwave.study.engine.store import load_arrays, load_table
 
-MOST_CURVE_PANELS = 60
+_MOST_PANELS, _MOST_PANELS_ON_THE_PAGE = 60, 4
 _DETAIL_REACH = 20  # grey levels, either side of the flat zone's own
 _CURVES = {
     "oracle-hard": ("Oracle hard", style.ORANGE, "s", "--"),
@@ -29,7 +31,7 @@ def plot_leaves(examples: str, figure: list[str]) -> None:
 def plot_contrast(trace: str, figure: list[str]) -> None:
     saved = load_arrays(trace)
     about, path = saved.about, saved["descent"]
-    drawing, (left, right) = style.panels(2, 2, 3.1)
+    drawing, (left, right) = style.panels(2, 2, 3.3)
     heights = [0.01, 0.03, 0.1, 0.3, 0.6, 1, 1.5, 2, 3, 4, 5]
     lines = left.contour(
         saved["alphas"], saved["Cs"], saved["excess"], heights, colors=style.GREY, linewidths=0.6
@@ -39,16 +41,16 @@ def plot_contrast(trace: str, figure: list[str]) -> None:
     labelled = [h for h in heights if max(row.min(), 0.2) < h < row[-1]]
     places = np.interp(labelled, row[rising], saved["alphas"][rising])
     left.clabel(lines, fmt="%g", fontsize=6.5, manual=[(x, saved["Cs"][-20]) for x in places])
-    left.plot(*path.T, "*-", color=style.BLUE, markersize=6, linewidth=0.8, label="Descent")
-    found = rf"$\hat\alpha$ = {path[-1, 0]:.2f}, $\hat C$ = {path[-1, 1]:.2f}"
+    left.plot(
+        *path.T, "*-", color=style.BLUE, markersize=6, linewidth=0.8, label="Steps of the search"
+    )
+    found = rf"Its result: $\hat\alpha$ = {path[-1, 0]:.2f}, $\hat C$ = {path[-1, 1]:.2f}"
     left.plot(*path[-1], "o", color=style.RED, markersize=6, label=found)
     name = style.plain(about["image"])
     left.set(
         xlabel="α", ylabel="C", title=f"Contrast above its minimum: {name}, σ = {about['sigma']}"
     )
-    left.legend(
-        loc="center right", bbox_to_anchor=(1, 0.62), frameon=True, framealpha=1, edgecolor="none"
-    )
+    style.legend_below(left)
 
     x, thresholded = saved["x"], saved["thresholded"]
     right.plot(x, x, ":", color=style.GREY, label="$x$")
@@ -56,7 +58,7 @@ def plot_contrast(trace: str, figure: list[str]) -> None:
     right.plot(x, saved["mode"], "--", color=style.ORANGE, label="$T_j^{(0)}(x)$, eq. 9")
     title = "Threshold: α = {alpha}, C = {C:g}, σ/M = {sigma}, j = {octave}".format(**about["rule"])
     right.set(xlabel="Coefficient $x / M$", ylabel="Estimate $/ M$", title=title)
-    right.legend()
+    style.legend_below(right, columns=3)
     style.save(drawing, figure)
 
 
@@ -85,13 +87,19 @@ def plot_estimates(simulations: str, figure: list[str]) -> None:
     style.save(drawing, figure)
 
 
-def plot_curves(curves: str, figure: list[str]) -> None:
-    """Errors above, and below relative to oracle hard, since the curves nearly coincide."""
+def plot_curves(curves: str, figure: list[str], digest: str, papers_images: list[str]) -> None:
     errors = load_table(curves).groupby(["image", "sigma", "method"])["rmse"].mean().unstack()
+    style.save(_draw_curves(errors, _MOST_PANELS, papers_images), figure)
+    style.save(_draw_curves(errors, _MOST_PANELS_ON_THE_PAGE, papers_images), [digest])
+
+
+def _draw_curves(errors: pd.DataFrame, most: int, papers_images: list[str]) -> Figure:
+    """Errors above, and below relative to oracle hard, since the curves nearly coincide."""
     shown = {name: errors.loc[name] for name in errors.index.unique("image")}
-    if len(shown) > MOST_CURVE_PANELS:
+    if len(shown) > most:
+        names = sorted(shown, key=lambda name: name not in papers_images)[: most - 1]
         mean = {f"Mean of all {len(shown)} images": errors.groupby("sigma").mean()}
-        shown = mean | dict(list(shown.items())[: MOST_CURVE_PANELS - 1])
+        shown = mean | {name: shown[name] for name in names}
     columns = min(len(shown), 3 if len(shown) in (3, 5, 6, 9) else 4)
     blocks = -(-len(shown) // columns)
     drawing = style.figure(3.9 * blocks + 0.3)
@@ -111,7 +119,7 @@ def plot_curves(curves: str, figure: list[str]) -> None:
             upper.set_ylabel(style.RMSE_AXIS)
             lower.set_ylabel("Over oracle hard (%)")
     drawing.legend(*upper.get_legend_handles_labels(), loc="outside upper center", ncols=5)
-    style.save(drawing, figure)
+    return drawing
 
 
 def plot_photograph(views: str, figure: list[str]) -> None:

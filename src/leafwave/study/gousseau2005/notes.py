@@ -1,4 +1,4 @@
-"""This paper's part of the write-up."""
+"""How we read this paper, for the page and the write-up."""
 
 from pathlib import Path
 

@@ -1,8 +1,6 @@
 """Figures for two remarks in the paper's conclusion, which it does not illustrate."""
 
 import numpy as np
-import pandas as pd
-from matplotlib.axes import Axes
 
 from leafwave.report import style
 from leafwave.study.engine.store import load_table, save_text
@@ -50,24 +48,6 @@ def plot_steadiness(table: str, figure: list[str], findings: str) -> None:
     )
 
 
-def _name_points(axes: Axes, points: pd.DataFrame) -> None:
-    """On the right, unless another point is in the way."""
-    spots = ((points - points.min()) / (points.max() - points.min())).to_numpy()
-    for (name, point), spot in zip(points.iterrows(), spots, strict=True):
-        across, up = (spots - spot).T
-        crowded = np.any((across > 0) & (across < 0.2) & (np.abs(up) < 0.04))
-        shift, side = (-5, "right") if crowded else (5, "left")
-        axes.annotate(
-            style.plain(name),
-            tuple(point),
-            (shift, 0),
-            textcoords="offset points",
-            ha=side,
-            va="center",
-            size=7,
-        )
-
-
 def plot_regularity(table: str, figure: list[str], findings: str) -> None:
     rows = load_table(table)
     simulated, photographs = (
@@ -86,11 +66,13 @@ def plot_regularity(table: str, figure: list[str], findings: str) -> None:
         title="(b) Photographs", xlabel="α by the paper's estimator", ylabel="α by compression"
     )
     right.margins(0.22, 0.1)
-    if len(photographs) <= _MOST_NAMED:
-        _name_points(right, photographs.set_index("image")[["contrast", "compression"]])
+    right.axvspan(2, 3, color=style.SKY, alpha=0.2, linewidth=0)
     for panel in (left, right):
         panel.axline((2.5, 2.5), slope=1, color="black", linewidth=0.6, ls=":", label="Equality")
     left.legend()
+    if 0 < len(photographs) <= _MOST_NAMED:
+        named = {row.image: (row.contrast, row.compression) for row in photographs.itertuples()}
+        style.name_points(right, named, size=7)
     style.save(drawing, figure)
 
     errors = medians.sub(medians.index, axis=0).mean()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from leafwave.study.engine.store import load_table, save_table
+from leafwave.study.engine.store import load_table
 from leafwave.study.laparra2008.published import (
     IMAGES,
     LABELS,
@@ -23,6 +23,7 @@ from leafwave.study.verdicts.judging import (
     Claim,
     Measure,
     judge,
+    save_verdicts,
 )
 from leafwave.study.verdicts.statistics import by_method, excess, in_scope
 
@@ -34,7 +35,7 @@ SSIM_TOLERANCE, RMSE_TOLERANCE, RATIO_TOLERANCE = 0.02, 0.3, 7
 _FITTED = dict.fromkeys(MARGINAL_METHODS, "the crops, the wavelet and its levels")
 _FITTED |= dict.fromkeys(["hard", "soft"], "the crops, the wavelet, its levels and the threshold")
 _FITTED |= {"gsm": "the crops", "svm": "the crops, the zeroed high-pass and the KLD's pairs"}
-_BOTH_ROWS = "the rows of Table 2 that it compares"
+_BOTH_ROWS = "the settings of the methods that it compares, to their rows of Table 2"
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,17 @@ class Evidence:
 
 
 def judge_paper(
-    metrics: str, details: list[str], information: str, table: str, paper_names: dict[str, str]
+    metrics: str,
+    details: list[str],
+    information: str,
+    table: str,
+    evidence: str,
+    paper_names: dict[str, str],
 ) -> None:
     """`details` has one file if the SVM and GSM were both run."""
     scored = next(map(load_table, details), pd.DataFrame())
-    evidence = Evidence(load_table(metrics), scored, load_table(information))
-    save_table(table, verdicts(evidence, paper_names))
+    tables = Evidence(load_table(metrics), scored, load_table(information))
+    save_verdicts(verdicts(tables, paper_names), table, evidence)
 
 
 def verdicts(evidence: Evidence, paper_names: Mapping[str, str]) -> pd.DataFrame:
@@ -157,7 +163,7 @@ def _table_row(rows: pd.DataFrame, method: str, paper_names: Mapping[str, str]) 
         f"Table 2, row {LABELS[method]}",
         f"Within {RMSE_TOLERANCE} RMSE and {SSIM_TOLERANCE} SSIM of the printed values, either way",
         measures,
-        fitted=_FITTED[method],
+        fitted=f"{_FITTED[method]}, to this row",
     )
 
 

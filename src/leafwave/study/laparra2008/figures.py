@@ -1,4 +1,4 @@
-"""Figures 1 to 3 of Laparra et al. (2008), and one on its remark about mutual information."""
+"""Figures 1 to 3 of Laparra et al. (2008), an overview, and one on mutual information."""
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,24 @@ _NEIGHBOURS = {
     "orientation": "Next\norientation",
     "scale": "Next\nscale",
 }
+
+
+def plot_overview(noise: str, trial: str, figure: list[str], labels: dict[str, str]) -> None:
+    """Each estimate over its error, beside the noisy image over its noise."""
+    found = load_arrays(trial)
+    copies = load_copies(noise, found.about[0]["sigma"])
+    noisy, limits = copies.noisy(), (-2 * copies.sigma, 2 * copies.sigma)
+    drawing = style.figure(4.15)
+    first, *others = drawing.subplots(2, 1 + len(found.about)).T
+    style.show_image(first[0], noisy, f"Noisy\nσ = {copies.sigma:g}")
+    style.show_image(first[1], noisy - copies.clean, "The noise", limits)
+    for (upper, lower), row, estimate in zip(others, found.about, found["estimates"], strict=True):
+        label = labels[row["method"]]
+        style.show_image(
+            upper, estimate, f"{label}\nSSIM {row['ssim']:.2f}, RMSE {row['rmse']:.1f}"
+        )
+        style.show_image(lower, estimate - copies.clean, f"Error of {label}", limits)
+    style.save(drawing, figure)
 
 
 def plot_patch(fits: str, figure: list[str]) -> None:
@@ -113,7 +131,7 @@ def plot_comparison(
     grid = below.subplots(len(squares), 1 + len(magnified), squeeze=False)
     for panels, (detail, scored) in zip(grid, squares, strict=True):
         top, left, side = scored[["top", "left", "side"]].iloc[0]
-        above.axes[0].add_patch(Rectangle((left, top), side, side, fill=False, color=style.ORANGE))
+        above.axes[0].add_patch(Rectangle((left, top), side, side, fill=False, color="white"))
         window = np.s_[top : top + side, left : left + side]
         errors = scored.set_index("method")["rmse"]
         style.show_image(panels[0], copies.clean[window], f"Original: {detail}")

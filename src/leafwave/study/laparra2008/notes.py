@@ -1,4 +1,4 @@
-"""This paper's part of the write-up."""
+"""How we read this paper, for the page and the write-up."""
 
 import math
 from pathlib import Path
@@ -7,19 +7,9 @@ from leafwave.report.documents import render
 from leafwave.report.tables import as_markdown, escape_markdown, text_table
 from leafwave.study.benchmark.entries import Options
 from leafwave.study.engine.store import load_about, load_table, save_text
-from leafwave.study.laparra2008.tables import side_by_side
 
 
-def write_notes(
-    metrics: str,
-    by_image: str,
-    fits: str,
-    check: str,
-    notes: str,
-    labels: dict[str, str],
-    settings: Options,
-) -> None:
-    strongest = next(side_by_side(load_table(by_image), labels, {}))
+def write_notes(metrics: str, fits: str, check: str, notes: str, settings: Options) -> None:
     svm, patch = load_table(metrics).query("method == 'svm'"), load_about(fits)
     checked = load_table(check)
     lines = [
@@ -29,8 +19,6 @@ def write_notes(
     header = ["RMSE", "Ours", "The toolbox", "Printed"]
     text = render(
         Path(__file__).with_name("notes.md"),
-        table=strongest,
-        markdown=as_markdown(strongest),
         widths=svm["width"].value_counts().sort_index().to_dict() if len(svm) else {},
         highpass_rmse=patch["highpass_rmse"],
         showcase=escape_markdown(patch["image"]),

@@ -9,7 +9,8 @@ from leafwave.study.benchmark.tables import mean_tables
 from leafwave.study.engine.store import load_about, load_table
 
 IMAGES_SIDE_BY_SIDE = 3
-_SPREAD_NOTE = "Mean ± standard deviation over repeats, with the paper's value in brackets."
+_KEY = "Each cell is our mean ± its standard deviation over noisy copies"
+_PRINTED_KEY = ", then the paper's value in brackets"
 _FITTED_NOTE = (
     " A match with the paper is fitted: the crops, the baselines' wavelet, levels and thresholds, "
     "and the SVM's high-pass and KLD pairs were chosen to get it."
@@ -38,7 +39,7 @@ def format_scores(
     """A few images side by side, as in the paper; then means; then, if there are more, them all."""
     scores = load_table(by_image)
     described = {about["name"]: about["description"] for about in map(load_about, prepared)}
-    parts = list(side_by_side(scores, labels, described))
+    parts = list(_side_by_side(scores, labels, described))
     if len(described) > 1:
         note = (
             "Grey levels of each image's crop, on 0..255; estimates are not clipped. "
@@ -55,14 +56,14 @@ def format_scores(
     save_tables(parts, tables, "Table 2. Similarity and error of the estimates")
 
 
-def side_by_side(
+def _side_by_side(
     scores: pd.DataFrame, labels: Mapping[str, str], described: Mapping[str, str]
 ) -> Iterator[Table]:
     """The paper's layout, from the strongest noise down. Its own images are shown first."""
     printed = scores.groupby("image", sort=False)["paper_rmse"].count()
     names = list(printed.sort_values(ascending=False, kind="stable").index[:IMAGES_SIDE_BY_SIDE])
-    regions = [f"{name}: {described[name]}." for name in names if name in described]
-    note = " ".join([_SPREAD_NOTE, "RMSE is in grey levels of 255, unclipped.", *regions])
+    regions = [f"{name}: {described[name]}." for name in names]
+    note = " ".join(["RMSE is in grey levels of 255, unclipped.", *regions])
     note += _FITTED_NOTE * bool(printed.any())
     for title, level in _levels(scores):
         cells = {
@@ -77,7 +78,9 @@ def side_by_side(
             for method in level["method"].unique()
         ]
         groups = [("", 1), *((name, 2) for name in names)]
-        yield Table(title, note, ["Method", *["SSIM", "RMSE"] * len(names)], [rows], groups)
+        header = ["Method", *["SSIM", "RMSE"] * len(names)]
+        key = _KEY + _PRINTED_KEY * bool(printed.any()) + "."
+        yield Table(title, note, header, [rows], groups, key=key)
 
 
 def _every_image(scores: pd.DataFrame, labels: Mapping[str, str]) -> Iterator[Table]:
@@ -91,8 +94,8 @@ def _every_image(scores: pd.DataFrame, labels: Mapping[str, str]) -> Iterator[Ta
                 for r in image.itertuples()
             ]
             rows.append([Cell(name), *cells])
-        note = "SSIM / RMSE, as means over repeats. The least RMSE is in bold."
-        yield Table(f"{title}, every image", note, header, [rows], long=True)
+        key = "SSIM / RMSE, as means over noisy copies. The least RMSE is in bold."
+        yield Table(f"{title}, every image", "", header, [rows], long=True, key=key)
 
 
 def _levels(scores: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -101,5 +104,8 @@ def _levels(scores: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def _cell(mean: float, spread: float, printed: float, digits: int) -> Cell:
-    text = f"{mean:.{digits}f}" + (f" ± {spread:.{digits}f}" if pd.notna(spread) else "")
-    return Cell(text + (f" ({printed:.2f})" if pd.notna(printed) else ""))
+    return Cell(
+        f"{mean:.{digits}f}",
+        spread=f"{spread:.{digits}f}" * pd.notna(spread),
+        printed=f"{printed:.2f}" * pd.notna(printed),
+    )

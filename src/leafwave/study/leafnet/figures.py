@@ -23,8 +23,11 @@ _LABELS = {
 }
 
 
-def plot_leafnet_ablation(findings: str, figure: list[str], csv: str, shipped: bool) -> None:
+def plot_leafnet_ablation(
+    findings: str, figure: list[str], table: str, csv: str, shipped: bool
+) -> None:
     """`csv` is the table's text, which is the run's own unless `shipped`."""
+    save_text(table, csv)
     rows = pd.read_csv(StringIO(csv))
     plain, rich = (rows[rows["leaves"] == leaves] for leaves in ("plain", "rich"))
     added, removed = _changes(plain), _changes(rich)

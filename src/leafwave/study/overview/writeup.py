@@ -1,29 +1,45 @@
-"""Gathers what results/replication.md says."""
+"""Gathers what results/replication.md says, and copies it into docs/."""
 
+import re
+import shutil
 from pathlib import Path
 
-from leafwave.report.tables import escape_markdown
+from PIL import Image
+
+from leafwave.report.contents import Chapter
+from leafwave.report.verdicts import changes
 from leafwave.report.writeup import render_writeup
 from leafwave.study.engine.store import load_table, save_text
-from leafwave.study.overview.contents import Chapter
+
+_DOCS_WIDTH = 1200
 
 
 def write_replication(
-    claims: str, metrics: str, variants: list[str], markdown: str, papers: list[Chapter]
+    metrics: str, variants: list[str], markdown: str, papers: dict[str, Chapter], sensitivity: str
 ) -> None:
-    """The rule also declares each paper's notes and findings as inputs."""
-    parts = {paper.heading: _part(paper) for paper in papers}
-    varied = next(map(load_table, variants), None)
-    save_text(markdown, render_writeup(load_table(claims), load_table(metrics), parts, varied))
+    """`variants` has one file or none. The rule also declares each paper's files as inputs."""
+    trials = load_table(metrics)
+    text = render_writeup(
+        papers,
+        images=list(trials["image"].unique()),
+        sigmas=[f"{sigma:g}" for sigma in sorted(trials["sigma"].unique())],
+        repeats=trials["repeat"].nunique(),
+        changes=changes(load_table(variants[0])) if variants else {},
+        sensitivity=sensitivity,
+    )
+    save_text(markdown, text)
 
 
-def _part(paper: Chapter) -> str:
-    sections = [
-        f"### {exhibit.title.rstrip('.')}\n\n"
-        f"`results/{exhibit.stem}.png`. {exhibit.description}\n\n"
-        f"{escape_markdown(Path(exhibit.findings).read_text('utf-8').strip())}\n"
-        for exhibit in paper.exhibits
-        if exhibit.findings
-    ]
-    notes = [Path(paper.notes).read_text("utf-8")] if paper.notes else []
-    return "\n".join(notes + sections)
+def update_docs(markdown: str, banner: str) -> None:
+    """docs/figures/ gets a small copy of each figure of results/ that a page of docs/ shows."""
+    text = Path(markdown).read_text("utf-8")
+    save_text("docs/replication.md", re.sub(r"\]\((\S+\.png)\)", r"](figures/\1)", text))
+    shutil.copy(banner, "docs")
+    for page in Path("docs").glob("*.md"):
+        for name in re.findall(r"\]\(figures/(\S+\.png)\)", page.read_text("utf-8")):
+            copy = Path("docs/figures", name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            with Image.open(Path("results", name)) as figure:
+                figure.thumbnail((_DOCS_WIDTH, figure.height), Image.Resampling.LANCZOS)
+                palette = figure.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+                palette.save(copy, optimize=True)

@@ -3,7 +3,7 @@
 from matplotlib.patches import Patch, Rectangle
 
 from leafwave.report import style
-from leafwave.report.documents import claim_labels
+from leafwave.report.verdicts import claim_labels
 from leafwave.study.engine.store import load_table
 
 _LOOKS = {

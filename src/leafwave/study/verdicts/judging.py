@@ -15,14 +15,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from leafwave.study.engine.store import load_table, save_table
-from leafwave.study.verdicts.statistics import Estimate, Statistic, mean
+from leafwave.report.verdicts import Part
+from leafwave.study.engine.store import load_table, save_table, save_text
+from leafwave.study.verdicts.statistics import Estimate, Statistic, mean, share
 
 PAPER, OTHER = SCOPES = "paper", "other images"
 HOLDS, PARTLY, FAILS, INCONCLUSIVE = "holds", "partly", "does not hold", "inconclusive"
 NOT_TESTED, UNTESTABLE = "not tested under this config", "cannot be tested"
 COLUMNS = ["id", "paper", "claim", "verdict", "quantity", "ours", "low", "high"]
 COLUMNS += ["cases", "rule", "note", "scope", "fitted"]
+# What the page needs besides: see report/verdicts.py.
+_EVIDENCE = ["fitting", "remark", "measures"]
 
 BELOW_ZERO, ABOVE_ZERO = (-np.inf, 0.0), (0.0, np.inf)
 _MOST_LISTED = 6
@@ -43,7 +46,7 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True)
 class Claim:
-    """The first measure is the headline. `fitted` names what was chosen to get this result."""
+    """The first measure is the headline. `fitted` says what was fitted, and to what."""
 
     id: str
     claim: str
@@ -74,13 +77,19 @@ def judge(paper: str, scope: str, claims: Iterable[Claim]) -> pd.DataFrame:
         measures = [m._replace(values=m.values[np.isfinite(m.values)]) for m in claim.measures]
         fitted = claim.fitted if scope == PAPER else ""
         row = vars(claim) | {"paper": paper, "scope": scope, "fitted": bool(fitted)}
+        row |= {"fitting": fitted, "remark": claim.note, "measures": []}
         if measures and all(len(measure.values) for measure in measures):
             row |= _findings(measures, scope)
             notes = [f"Fitted: {fitted}." if fitted else "", str(row["note"]), claim.note]
             rows.append(row | {"note": " ".join(filter(None, notes))})
         elif scope == PAPER:
             rows.append(row | {"verdict": NOT_TESTED if claim.is_testable else UNTESTABLE})
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"fitted": bool})
+    return pd.DataFrame(rows, columns=COLUMNS + _EVIDENCE).astype({"fitted": bool})
+
+
+def save_verdicts(rows: pd.DataFrame, table: str, evidence: str) -> None:
+    save_table(table, rows[COLUMNS])
+    save_text(evidence, rows.to_json(orient="records"))
 
 
 def gather_claims(papers: list[str], table: str) -> None:
@@ -89,36 +98,54 @@ def gather_claims(papers: list[str], table: str) -> None:
 
 
 def _findings(measures: Sequence[Measure], scope: str) -> dict[str, object]:
-    parts: dict[str, bool | None] = {}
-    summaries = []
+    outcomes: dict[str, bool | None] = {}
+    records, notes = [], []
     for measure in measures:
         samples = _samples(measure.values, scope)
-        for part in samples:
-            estimate = measure.statistic(samples[[part]].dropna())
-            if scope == PAPER and len(samples) == 1:  # these very images: nothing to generalise
-                estimate = Estimate(*[estimate.value] * 3)
-            parts[", ".join(filter(None, [part, measure.score]))] = passes(
-                estimate, measure.allowed
-            )
-        won = samples.mean(axis=1).between(*measure.allowed, inclusive="neither")
-        summaries.append((measure.statistic(samples), f"{won.sum()} of {len(won)}"))
+        parts = [_part(measure, samples[[name]].dropna(), scope, len(samples)) for name in samples]
+        outcomes |= {", ".join(filter(None, [p.name, measure.score])): p.passes for p in parts}
+        if scope == OTHER:
+            won = list(samples.mean(axis=1).between(*measure.allowed, inclusive="neither"))
+        else:
+            won = [bool(part.passes) for part in parts]
+        records.append(
+            {
+                "quantity": measure.quantity,
+                "score": measure.score,
+                **dict(zip(("least", "most"), measure.allowed, strict=True)),
+                "cases": (sum(won), len(won)),
+                "parts": [part._asdict() for part in parts],
+            }
+        )
+        overall, images = measure.statistic(samples), f"{sum(won)} of {len(won)}"
+        if measure is measures[0]:
+            headline, headline_images = overall, images
+        else:
+            where = f", in range on {images} images" if scope == OTHER else ""
+            notes.append(f"{measure.quantity}: {overall}{where}.")
 
-    outcomes = list(parts.values())
-    notes = []
-    for measure, (estimate, share) in zip(measures[1:], summaries[1:], strict=True):
-        images = f", in range on {share} images" if scope == OTHER else ""
-        notes.append(f"{measure.quantity}: {estimate}{images}.")
-    if len(parts) > 1:
+    passed = list(outcomes.values())
+    if len(passed) > 1:
         for heading, outcome in [("Fails", False), ("Undecided", None)]:
-            notes.append(listed(heading, [part for part in parts if parts[part] is outcome]))
-    headline, share = summaries[0]
+            notes.append(listed(heading, [name for name in outcomes if outcomes[name] is outcome]))
     return {
-        "verdict": verdict(outcomes),
+        "verdict": verdict(passed),
         "quantity": measures[0].quantity,
         **dict(zip(("ours", "low", "high"), headline, strict=True)),
-        "cases": share if scope == OTHER else f"{outcomes.count(True)} of {len(outcomes)}",
+        "cases": headline_images if scope == OTHER else f"{passed.count(True)} of {len(passed)}",
         "note": " ".join(filter(None, notes)),
+        "measures": records,
     }
+
+
+def _part(measure: Measure, samples: pd.DataFrame, scope: str, repeats: int) -> Part:
+    """From one column of samples."""
+    estimate = measure.statistic(samples)
+    if scope == PAPER and repeats == 1:  # these very images: nothing to generalise
+        estimate = Estimate(*[estimate.value] * 3)
+    (name,) = samples
+    images = samples[name].to_dict() if scope == OTHER and measure.statistic is not share else {}
+    return Part(name, *estimate, passes(estimate, measure.allowed), images)
 
 
 def _samples(values: pd.Series, scope: str) -> pd.DataFrame:
