@@ -155,7 +155,7 @@ def test_the_protocol_names_every_option_of_the_papers_methods(study):
     for method in plan.methods[:6]:
         entry = CATALOG[method.name]
         arguments = inspect.signature(entry.load(entry.function)).parameters.values()
-        options = {a.name for a in arguments if a.kind is a.KEYWORD_ONLY} - {"observer"}
+        options = {a.name for a in arguments if a.kind is a.KEYWORD_ONLY} - {"observer", "memory"}
         named = plan.config.laparra2008.protocol(method).options
         assert set(named) == options | {"data_range", "boundary"}
 

@@ -23,6 +23,7 @@ PUBLIC = [
     *exported(leafwave),
     "leafwave.images.reading.read_picture",
     "leafwave.images.writing.write_picture",
+    "leafwave.leaves.rich.rich_leaves",
 ]
 # Functions return these, and users do not make them.
 RESULTS = [
@@ -85,7 +86,7 @@ def test_the_help_of_denoise_lists_a_method_with_its_options(name):
     listed = {word for line in row.splitlines() for word in re.findall(r"\w+", line[start:])}
     arguments = inspect.signature(CATALOG[name].load(CATALOG[name].function)).parameters
     options = {key for key, argument in arguments.items() if argument.kind is argument.KEYWORD_ONLY}
-    assert listed == options - {"observer"}  # the study's hook
+    assert listed == options - {"observer", "memory"}  # the study's hooks
 
 
 @pytest.mark.parametrize(

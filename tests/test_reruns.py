@@ -211,10 +211,11 @@ def test_declared_memory_follows_the_image(tmp_path):
 
 
 THIRD_PAPER = """
-CHAPTERS["third"] = Chapter("Third", claims="results/third/claims.csv")
+CHAPTERS["third"] = story("third", claims="results/third/claims.csv", evidence="results/third.json")
 
 use rule job as judge_third with:
-    output: table=CHAPTERS["third"].claims, **figure("third/figure1")
+    output: table=CHAPTERS["third"].claims, evidence="results/third.json",
+        **figure("third/figure1")
     log: log("judge_third")
     params: call("third.claims.judge", depth=STUDY.config.third.depth)
 """
@@ -226,9 +227,10 @@ def test_a_third_paper_is_one_folder_one_rule_file_and_one_include(tmp_path):
     folder, rules = tmp_path / "src/leafwave/study/third", tmp_path / "workflow/rules"
     (folder / "captions").mkdir(parents=True)
     (folder / "captions/figure1.rst").write_text("Figure 1.")
+    (folder / "story.yaml").write_text("heading: Third")
     schema = "from leafwave.study.config.schema import Section"
     (folder / "settings.py").write_text(f"{schema}\nclass Settings(Section):\n depth: int = 1")
-    (folder / "claims.py").write_text("def judge(table, figure): pass")
+    (folder / "claims.py").write_text("def judge(table, evidence, figure): pass")
     (rules / "third.smk").write_text(THIRD_PAPER)
     last = 'include: "verdicts.smk"'
     study = (rules / "study.smk").read_text().replace(last, f'include: "third.smk"\n{last}')

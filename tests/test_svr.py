@@ -220,3 +220,16 @@ def test_the_result_does_not_depend_on_the_cores(noisy_camera, monkeypatch):
         monkeypatch.setenv("OMP_NUM_THREADS", cores)
         results.append([denoise(image, "svm", 20, widths=[2]), denoise(image, "gsm", 20)])
     assert np.array_equal(*results)
+
+
+def test_a_shared_memory_saves_solves_and_changes_no_result(noisy_camera, monkeypatch):
+    def estimate(image, highpass, **shared):
+        grid = {"taus": [1, 2], "widths": [1], "penalties": [100], "exhaustive": True}
+        return restore(image, "svm", 20, highpass=highpass, **grid, **shared).image
+
+    image, memory = noisy_camera[:32, :32], {}
+    for case in [(image, "zero"), (image, "denoise"), (image.T, "zero")]:
+        assert np.array_equal(estimate(*case, memory=memory), estimate(*case))
+    kept = estimate(image, "keep")
+    monkeypatch.delattr("leafwave.svr.search.residuals")
+    assert np.array_equal(estimate(image, "keep", memory=memory), kept)

@@ -21,18 +21,33 @@ PAPER_NAMES = {
     if source.paper and source.crop == PAPER_IMAGES[source.paper].crop
 }
 COMPARED = [name for name in PAPER_METHODS if name in METHOD_NAMES]
-VARIED_TRIALS = [
-    f"results/sensitivity/trials/{key}/{family}/{image}.json"
-    for key, variant in VARIANTS.items()
-    for family in sorted(set(map(family_of, COMPARED)))
-    if variant.family in (family, None)
-    for image in STUDY.experiment_images
-]
+VARIED_TRIALS = expand(
+    "results/sensitivity/trials/{family}/{image}.json",
+    family=sorted(set(map(family_of, COMPARED))),
+    image=STUDY.experiment_images,
+)
 
 
 def varied_methods(wildcards):
-    methods = [method for method in family_methods(wildcards.family) if method.name in COMPARED]
-    return [VARIANTS[wildcards.variant].applied_to(method) for method in methods]
+    return [method for method in family_methods(wildcards.family) if method.name in COMPARED]
+
+
+def varied_cases(wildcards):
+    return [
+        (variant.label, variant.other_crop, variant.applied_to(method))
+        for variant in VARIANTS
+        if variant.family in (wildcards.family, None)
+        for method in varied_methods(wildcards)
+    ]
+
+
+def varying_megabytes(wildcards):
+    """The SVM keeps a spectrum for each point of its grid, of at most 512x512 pixels."""
+    points = len(LAPARRA.taus) * len(LAPARRA.widths) * len(LAPARRA.C) * (wildcards.family == "svm")
+    size = megapixels(wildcards.image)
+    return costs.trial_megabytes(1e6 * size, 1, 16 + 8 * STUDY.repeats) + 10 * points * min(
+        size, 0.27
+    )
 
 
 # The SVM is slow, so the free images get one of the paper's noise levels, and any that is new.
@@ -311,23 +326,21 @@ use rule job as judge_laparra2008 with:
         call("laparra2008.claims.judge_paper", paper_names=PAPER_NAMES),
 
 
-use rule job as vary_trial with:
+use rule job as vary_trials with:
     input:
         prepared="results/images/{image}.npz",
         noise="results/noise/{image}.npz",
     output:
-        rows="results/sensitivity/trials/{variant}/{family}/{image}.json",
+        rows="results/sensitivity/trials/{family}/{image}.json",
     log:
-        log("vary_trial", "variant", "family", "image"),
+        log("vary_trials", "family", "image"),
     resources:
-        **trial_needs(varied_methods, repeats=1),
+        **needs(trial_needs(varied_methods, repeats=3)["cpu_s"], varying_megabytes),
     params:
         call(
-            "laparra2008.trials.vary_trial",
+            "laparra2008.trials.vary_trials",
             sigma=EXPERIMENTS.sigma,
-            methods=varied_methods,
-            variant=lambda wildcards: VARIANTS[wildcards.variant].label,
-            other_crop=lambda wildcards: VARIANTS[wildcards.variant].other_crop,
+            cases=varied_cases,
         ),
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from leafwave.noise import Noise
 from leafwave.svr.descent import descend
 from leafwave.svr.grid import PAIR_REACH, PENALTIES, TAUS, WIDTHS, Point
-from leafwave.svr.search import Search
+from leafwave.svr.search import Memory, Search
 from leafwave.svr.selection import Divergence, narrowed_on_sample, with_noise_overlap
 
 Observer = Callable[[Point, float, np.ndarray], None]
@@ -28,15 +28,16 @@ def svm(
     safeguard: bool | None = None,
     exhaustive: bool | None = None,
     observer: Observer | None = None,
+    memory: Memory | None = None,
 ) -> tuple[np.ndarray, dict[str, float]]:
     """The estimate, on the grid, whose removed noise is most like the true noise.
 
     At low noise, removing that much takes more detail than noise. So `safeguard` subtracts only
     the share that SURE finds best; it is on unless the high-pass is zeroed or kept, as in the
     paper. `exhaustive` solves every grid point, and is on if the high-pass is zeroed. `observer` is
-    shown each point that is solved, its KLD and its removed noise.
+    shown each point that is solved, its KLD and its removed noise. `memory` is as in `Search`.
     """
-    search = Search(taus, widths, penalties, highpass)
+    search = Search(taus, widths, penalties, highpass, memory=memory)
     divergence = Divergence(noise, pair_reach)
     best: tuple[tuple[float, ...], Point, np.ndarray] | None = None
     solved = 0

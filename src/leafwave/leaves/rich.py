@@ -49,9 +49,37 @@ def rich_leaves(
 ) -> RichImage:
     """A dead leaves image with varied shapes, clusters, shading, shadows, textures, blur and grain.
 
-    Radii, in pixels, have density proportional to r^-alpha on [r_min, r_max]; whichever of the
-    three is None is drawn at random. `without` names the `FEATURES` to switch off. With all of
-    them off, the image follows the law of `dead_leaves`.
+    Parameters
+    ----------
+    shape : int or (int, int)
+        The side, or the height and width; at most 4096x4096 pixels in all.
+    alpha, r_min, r_max : float, optional
+        Radii, in pixels, have density proportional to r^-alpha from `r_min` to `r_max`, as in [1]_.
+        Whichever is not given is drawn at random.
+    seed : int or numpy.random.Generator, optional
+        The same seed gives the same image.
+    colour : bool
+        Whether the image has red, green and blue along a last axis.
+    without : collection of str
+        The `FEATURES` to switch off. With all of them off, the image follows the law of
+        `dead_leaves`.
+
+    Returns
+    -------
+    RichImage
+        The `image`, from 0 to 1, and the `labels` of the leaf seen at each pixel.
+
+    References
+    ----------
+    .. [1] Gousseau and Roueff (2005), "A geometrical a priori for capturing the regularity of
+       images", eq. 1.
+
+    Examples
+    --------
+    >>> from leafwave.leaves.rich import rich_leaves
+    >>> image, labels = rich_leaves(64, seed=0, colour=True, without=["grain"])
+    >>> image.shape, labels.shape
+    ((64, 64, 3), (64, 64))
     """
     without = [without] if isinstance(without, str) else without
     for feature in without:

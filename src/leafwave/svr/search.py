@@ -1,7 +1,8 @@
 """The noise that the SVR removes from an image at each point of a grid."""
 
+import hashlib
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,6 +16,8 @@ from leafwave.svr.solver import SIDE, Kernel, rbf_kernel, residuals
 from leafwave.threads import parallel_map
 from leafwave.transforms.steerable import ORIENTATIONS, spectrum_of, steerable_pyramid
 
+Memory = dict[Hashable, np.ndarray]
+
 
 @dataclass(frozen=True)
 class Search:
@@ -23,6 +26,7 @@ class Search:
     The high-pass is zeroed, kept, regressed as one band ("denoise"), or split into orientations
     that are regressed. `oriented` gives the kernel of a band from the width and the band's angle.
     With `scaled_penalties`, C grows with each scale's standard deviation, from the finest's.
+    Searches that share a `memory` solve each layer of an image once between them.
     """
 
     taus: Sequence[float] = TAUS
@@ -31,6 +35,7 @@ class Search:
     highpass: str = "zero"
     oriented: Callable[[float, float], Kernel] | None = None
     scaled_penalties: bool = False
+    memory: Memory | None = None
 
     def __post_init__(self) -> None:
         if self.highpass not in HIGHPASS:
@@ -72,6 +77,12 @@ class Search:
         self, bands: np.ndarray, sigmas: np.ndarray, filters: np.ndarray, width: float, gain: float
     ) -> np.ndarray:
         """What one layer adds to the removed noise's spectrum, for every C and tau."""
+        key = None
+        if self.memory is not None:
+            grid = self.taus, self.penalties, self.oriented, width, gain
+            key = hashlib.sha256(bands.tobytes() + sigmas.tobytes()).digest(), bands.shape, *grid
+            if key in self.memory:
+                return self.memory[key]
         spectra = np.zeros((len(self.penalties) * len(self.taus), *filters.shape[1:]), np.complex64)
 
         def add(solved: np.ndarray, response: np.ndarray, k: int) -> None:
@@ -83,6 +94,8 @@ class Search:
             solved = residuals(to_patches(band), kernel, epsilons, gain * np.array(self.penalties))
             solved = solved.reshape(len(spectra), -1, SIDE, SIDE)
             parallel_map(partial(add, solved, filters[orientation].conj()), range(len(spectra)))
+        if self.memory is not None:
+            self.memory[key] = spectra
         return spectra
 
     def _kernel(self, width: float, orientation: int | None) -> Kernel:

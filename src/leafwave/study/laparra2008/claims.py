@@ -189,7 +189,7 @@ def _small_penalty(rows: pd.DataFrame) -> Claim:
     loss = _on_the_grid(rows, "least_c_rmse", "most_c_rmse")
     return Claim(
         "small-c",
-        "A small C over-regularises",
+        "A small penalty C smooths too much",
         "At the chosen ε and width, the grid's least C has a higher RMSE than its largest",
         [Measure("RMSE over that at the largest C, %", loss, ABOVE_ZERO)],
     )

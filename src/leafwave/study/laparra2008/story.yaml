@@ -37,7 +37,7 @@ topics:
     exhibits: [laparra2008/table2]
 
   - question: Does the SVM beat the simple methods?
-    says: that it beats all four, on every image and at every noise level.
+    says: that it beats all four, on every image and at every noise level. It gives levels as variances, which are σ squared.
     found:
       - >-
         On the paper's images, it clearly wins {{ paper.cases("svm-beats-marginal-*", "SSIM") }} comparisons

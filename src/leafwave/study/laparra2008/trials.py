@@ -1,5 +1,7 @@
 """Table 2's trials. Its scores are of the estimates as they are, unclipped."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from leafwave.metrics import rmse
@@ -8,6 +10,9 @@ from leafwave.study.benchmark.entries import Method
 from leafwave.study.benchmark.trials import Denoiser, Trial
 from leafwave.study.engine.store import Row, load_arrays, save_arrays, save_json
 from leafwave.svr.grid import Point
+
+if TYPE_CHECKING:
+    from leafwave.svr.search import Memory
 
 
 def run_trials(noise: str, sigma: float, trial: str, methods: list[Method]) -> None:
@@ -37,28 +42,33 @@ def _save_trials(copies: Copies, methods: list[Method], trial: str) -> None:
     save_arrays(trial, rows, estimates=estimates, cpu_seconds=seconds)
 
 
-def vary_trial(
+def vary_trials(
     prepared: str,
     noise: str,
     rows: str,
     sigma: float,
-    methods: list[Method],
-    variant: str,
-    other_crop: bool,
+    cases: list[tuple[str, bool, Method]],
 ) -> None:
-    """The first repeat's noise, under other options or on another crop."""
-    copies = load_copies(noise, sigma)
-    if other_crop:
-        height, width = copies.clean.shape
-        clean = load_arrays(prepared, "whole")["whole"][-height:, :width]
-        copies = copies._replace(
-            clean=clean, fields=copies.fields[:, : len(clean), : clean.shape[1]]
-        )
-    found = [_run(denoiser, copies, 0)[0] for denoiser in map(Denoiser, methods)]
-    save_json(rows, [row | {"variant": variant} for row in found])
+    """The first repeat's noise, for each case: a variant's label, whether it takes another crop, and
+    a method with its options.
+    """
+    own = load_copies(noise, sigma)
+    height, width = own.clean.shape
+    clean = load_arrays(prepared, "whole")["whole"][-height:, :width]
+    other = own._replace(clean=clean, fields=own.fields[:, : len(clean), : clean.shape[1]])
+    # The SVM's variants on one crop differ only in the high-pass and in the choice.
+    memory: Memory = {}
+    found = []
+    for variant, other_crop, method in cases:
+        denoiser = Denoiser(method)
+        row, _ = _run(denoiser, other, 0) if other_crop else _run(denoiser, own, 0, memory)
+        found.append(row | {"variant": variant})
+    save_json(rows, found)
 
 
-def _run(denoiser: Denoiser, copies: Copies, repeat: int) -> tuple[Row, Trial]:
+def _run(
+    denoiser: Denoiser, copies: Copies, repeat: int, memory: "Memory | None" = None
+) -> tuple[Row, Trial]:
     """For the SVM, errors elsewhere on its grid are noted too, to judge its choice by."""
     clean, noisy, method = copies.clean, copies.noisy(repeat), denoiser.method
     errors: dict[Point, float] = {}
@@ -67,7 +77,7 @@ def _run(denoiser: Denoiser, copies: Copies, repeat: int) -> tuple[Row, Trial]:
         if removed.shape == noisy.shape:  # not a tile or a sample of a large image
             errors[point] = rmse(clean, noisy - removed)
 
-    watch = {"observer": note_error} if method.name == "svm" else {}
+    watch = {"observer": note_error, "memory": memory} if method.name == "svm" else {}
     trial = denoiser.trial(clean, noisy, copies.sigma, clip=False, **watch)
     row: Row = {
         "image": copies.name,

@@ -26,15 +26,15 @@ class Variant(NamedTuple):
         return method.with_options({**self.options, **scaled})
 
 
-VARIANTS = {
-    "levels-3": Variant("3 levels", "baselines", {"levels": 3}),
-    "levels-6": Variant("6 levels", "baselines", {"levels": 6}),
-    "wavelet-db3": Variant("db3 wavelet", "baselines", {"wavelet": "db3"}),
-    "wavelet-haar": Variant("Haar wavelet", "baselines", {"wavelet": "haar"}),
-    "thresholds-lower": Variant("Thresholds 20% lower", "baselines", {}, 0.8),
-    "thresholds-higher": Variant("Thresholds 20% higher", "baselines", {}, 1.2),
-    "highpass-keep": Variant("High-pass kept", "svm", {"highpass": "keep"}),
-    "highpass-denoise": Variant("High-pass regressed", "svm", {"highpass": "denoise"}),
-    "adjacent-pairs": Variant("KLD on adjacent pairs", "svm", {"pair_reach": 1}),
-    "other-crop": Variant("Bottom-left crop", None, {}),
-}
+VARIANTS = [
+    Variant("3 levels", "baselines", {"levels": 3}),
+    Variant("6 levels", "baselines", {"levels": 6}),
+    Variant("db3 wavelet", "baselines", {"wavelet": "db3"}),
+    Variant("Haar wavelet", "baselines", {"wavelet": "haar"}),
+    Variant("Thresholds 20% lower", "baselines", {}, 0.8),
+    Variant("Thresholds 20% higher", "baselines", {}, 1.2),
+    Variant("High-pass kept", "svm", {"highpass": "keep"}),
+    Variant("High-pass regressed", "svm", {"highpass": "denoise"}),
+    Variant("KLD on adjacent pairs", "svm", {"pair_reach": 1}),
+    Variant("Bottom-left crop", None, {}),
+]

@@ -37,7 +37,7 @@ def median(samples: pd.DataFrame) -> Estimate:
     """With a bootstrap interval."""
     values = samples.to_numpy()
     draws = np.random.default_rng(0).integers(len(values), size=(_RESAMPLES, len(values)))
-    resampled = [np.median(values[draw], axis=0).mean() for draw in draws]
+    resampled = np.median(values[draws], axis=1).mean(axis=1)
     return Estimate(np.median(values, axis=0).mean(), *np.quantile(resampled, [0.025, 0.975]))
 
 
