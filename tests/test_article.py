@@ -1,6 +1,7 @@
 """The words of the page and the write-up follow the run. The data here are made up."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from leafwave.report.verdicts import Change, changes, load_verdicts, tallies
 from leafwave.study import PACKAGE
 from leafwave.study.gousseau2005 import claims as gousseau
 from leafwave.study.laparra2008 import claims as laparra
+from leafwave.study.overview import views
 from leafwave.study.verdicts.judging import HOLDS, NOT_TESTED, PARTLY, save_verdicts
 from tests.project import ROOT
 from tests.test_claims import PAPER_NAMES, printed  # noqa: F401
@@ -88,6 +90,15 @@ def test_only_verdicts_that_change_are_listed():
         "same": [],
         "moved": [Change("c", "It is so (fitted)", HOLDS, PARTLY)],
     }
+
+
+def test_the_viewer_shares_its_budget_and_leaves_no_group_out(monkeypatch):
+    monkeypatch.setattr(views, "VIEWER_BYTES", 5000)
+    sizes = {"few": [98] * 2, "light": [98] * 99, "heavy": [998] * 99, "none": []}
+    groups = [iter([name.ljust(size) for size in each]) for name, each in sizes.items()]
+    kept = Counter(map(str.strip, views._within_budget(groups)))
+    assert kept == {"few": 2, "light": 28, "heavy": 2}
+    assert views._within_budget([iter(["x" * 9000, "y"])]) == ["x" * 9000]
 
 
 def test_each_caption_has_a_whole_title_and_ends_its_sentence():

@@ -8,7 +8,8 @@ from snakemake.exceptions import WorkflowError
 from leafwave.study.overview import manifest, pruning
 
 RUN_LOCK = FileLock(".snakemake/leafwave.lock", timeout=0)
-ESTIMATES = expand("results/denoised/{image}", image=STUDY.displayed)
+VIEWED = sorted(STUDY.displayed, key=lambda key: not STUDY.sources[key].paper)
+ESTIMATES = expand("results/denoised/{image}", image=VIEWED)
 VARIANT_VERDICTS = ["results/sensitivity/verdicts.csv"] * EXPERIMENTS.sensitivity
 # Each benchmark, by the folder of its trials, with only the images that may be pictured.
 PICTURED = {
@@ -84,7 +85,7 @@ use rule job as gather_views with:
     input:
         fetched(*(source for entry in PICTURED.values() for source in entry.sources)),
         metrics="results/metrics.csv",
-        noises=expand("results/noise/{image}.npz", image=STUDY.displayed),
+        noises=expand("results/noise/{image}.npz", image=VIEWED),
         estimates=ESTIMATES,
         batches=[file for key in STUDY.benchmarks for file in batch_files(key)],
     output:

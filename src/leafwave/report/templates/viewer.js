@@ -18,7 +18,7 @@ function choose(id, items, fallback) {
 function show() {
   const scene = scenes[wanted.image] ?? scenes[0];
   element("image").selectedIndex = scenes.indexOf(scene);
-  element("about").textContent = scene.note;
+  element("about").textContent = `${scene.group}: ${scene.label}. ${scene.note}`;
   const choices = [scene.original, ...choose("sigma", scene.levels, -1).choices];
   for (const [side, fallback] of [["left", 1], ["right", -1]]) {
     const choice = choose(side, choices, fallback);

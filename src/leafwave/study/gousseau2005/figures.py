@@ -1,5 +1,7 @@
 """Figures 1 to 5 of Gousseau and Roueff (2005)."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgba
@@ -106,10 +108,9 @@ def _draw_curves(errors: pd.DataFrame, most: int, papers_images: list[str]) -> F
     grid = drawing.add_gridspec(2 * blocks, columns, height_ratios=[3, 2] * blocks)
     for place, (name, table) in enumerate(shown.items()):
         row, column = divmod(place, columns)
-        upper = drawing.add_subplot(grid[2 * row, column], title=style.plain(name))
-        lower = drawing.add_subplot(
-            grid[2 * row + 1, column], sharex=upper, xlabel=style.SIGMA_AXIS
-        )
+        title = "\n".join(map(style.plain, textwrap.wrap(name, 21)))
+        upper = drawing.add_subplot(grid[2 * row, column], title=title)
+        lower = drawing.add_subplot(grid[2 * row + 1, column], sharex=upper)
         upper.tick_params(labelbottom=False)
         for method, (label, colour, marker, dashes) in _CURVES.items():
             excess = 100 * (table[method] / table["oracle-hard"] - 1)
@@ -118,6 +119,7 @@ def _draw_curves(errors: pd.DataFrame, most: int, papers_images: list[str]) -> F
         if column == 0:
             upper.set_ylabel(style.RMSE_AXIS)
             lower.set_ylabel("Over oracle hard (%)")
+    drawing.supxlabel(style.SIGMA_AXIS, size="medium")
     drawing.legend(*upper.get_legend_handles_labels(), loc="outside upper center", ncols=5)
     return drawing
 

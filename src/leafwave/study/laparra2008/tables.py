@@ -9,8 +9,6 @@ from leafwave.study.benchmark.tables import mean_tables
 from leafwave.study.engine.store import load_about, load_table
 
 IMAGES_SIDE_BY_SIDE = 3
-_KEY = "Each cell is our mean ± its standard deviation over noisy copies"
-_PRINTED_KEY = ", then the paper's value in brackets"
 _FITTED_NOTE = (
     " A match with the paper is fitted: the crops, the baselines' wavelet, levels and thresholds, "
     "and the SVM's high-pass and KLD pairs were chosen to get it."
@@ -65,6 +63,10 @@ def _side_by_side(
     regions = [f"{name}: {described[name]}." for name in names]
     note = " ".join(["RMSE is in grey levels of 255, unclipped.", *regions])
     note += _FITTED_NOTE * bool(printed.any())
+    key = "Each cell is our score"
+    if scores["rmse_std"].notna().any():
+        key = "Each cell is our mean ± its standard deviation over noisy copies"
+    key += ", then the paper's value in brackets." if printed.any() else "."
     for title, level in _levels(scores):
         cells = {
             (row.image, row.method): [
@@ -79,7 +81,6 @@ def _side_by_side(
         ]
         groups = [("", 1), *((name, 2) for name in names)]
         header = ["Method", *["SSIM", "RMSE"] * len(names)]
-        key = _KEY + _PRINTED_KEY * bool(printed.any()) + "."
         yield Table(title, note, header, [rows], groups, key=key)
 
 

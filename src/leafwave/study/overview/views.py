@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
@@ -59,7 +58,7 @@ def gather_views(
     benchmarks: dict[str, "Benchmark"],
     seed: int,
 ) -> None:
-    """Table 2 and each benchmark add an image in turn, while they fit in VIEWER_BYTES.
+    """Table 2's images and each benchmark's, as far as they fit.
 
     The `guest` method is run here, on the images that are shown, unless Table 2 has it.
     `benchmarks` go by the folder of their `batches`.
@@ -68,18 +67,25 @@ def gather_views(
     for folder, benchmark in benchmarks.items():
         own = [batch for batch in batches if Path(batch).is_relative_to(folder)]
         groups.append(_benchmark_scenes(benchmark, own, seed))
-    kept: list[list[Scene]] = [[] for _ in groups]
-    size = 0
-    for turn in zip_longest(*groups):
-        for scenes, scene in zip(kept, turn, strict=True):
-            size += len(json.dumps(scene))
-            if scene and (size < VIEWER_BYTES or not scenes):
-                scenes.append(scene)
-        if size >= VIEWER_BYTES:
-            break
-    shown = [scene for scenes in kept for scene in scenes]
+    shown = _within_budget(groups)
     total = len(estimates) + sum(len(benchmark.sources) for benchmark in benchmarks.values())
     save_json(views, {"scenes": shown, "left_out": total - len(shown)})
+
+
+def _within_budget(groups: list[Iterator[Scene]]) -> list[Scene]:
+    """The group that has taken the fewest bytes adds the next scene, up to VIEWER_BYTES in all."""
+    kept: list[list[Scene]] = [[] for _ in groups]
+    sizes, open_groups = [0] * len(groups), list(range(len(groups)))
+    while open_groups:
+        index = min(open_groups, key=sizes.__getitem__)
+        scene = next(groups[index], None)
+        size = len(json.dumps(scene))
+        if scene and (sum(sizes) + size <= VIEWER_BYTES or not kept[index]):
+            kept[index].append(scene)
+            sizes[index] += size
+        else:
+            open_groups.remove(index)
+    return [scene for scenes in kept for scene in scenes]
 
 
 def _table_2_scenes(
