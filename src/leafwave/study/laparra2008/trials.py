@@ -49,9 +49,7 @@ def vary_trials(
     sigma: float,
     cases: list[tuple[str, bool, Method]],
 ) -> None:
-    """The first repeat's noise, for each case: a variant's label, whether it takes another crop, and
-    a method with its options.
-    """
+    """On the first repeat's noise. A case is a variant, whether its crop differs, and a method."""
     own = load_copies(noise, sigma)
     height, width = own.clean.shape
     clean = load_arrays(prepared, "whole")["whole"][-height:, :width]
