@@ -33,7 +33,7 @@ class Section(NamedTuple):
     evidence: list[Exhibit]
 
 
-class Part(NamedTuple):
+class FilledChapter(NamedTuple):
     """A chapter with its results."""
 
     anchor: str
@@ -71,14 +71,14 @@ class Scope:
         return tested
 
 
-def arrange(chapters: Mapping[str, Chapter]) -> list[Part]:
+def arrange(chapters: Mapping[str, Chapter]) -> list[FilledChapter]:
     exhibits = [exhibit for chapter in chapters.values() for exhibit in chapter.exhibits]
     parts = []
     for key, chapter in chapters.items():
         verdicts = load_verdicts(chapter.evidence) if chapter.evidence else []
         picture = next((e for e in chapter.exhibits if e.stem == chapter.picture), None)
         sections = list(_sections(key, chapter, verdicts, exhibits))
-        parts += [Part(key, chapter, picture, verdicts, sections)] * bool(sections)
+        parts += [FilledChapter(key, chapter, picture, verdicts, sections)] * bool(sections)
     return parts
 
 
