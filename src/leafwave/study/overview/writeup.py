@@ -4,14 +4,10 @@ import re
 import shutil
 from pathlib import Path
 
-from PIL import Image
-
 from leafwave.report.contents import Chapter
 from leafwave.report.verdicts import changes
 from leafwave.report.writeup import render_writeup
 from leafwave.study.engine.store import load_table, save_text
-
-_DOCS_WIDTH = 1200
 
 
 def write_replication(
@@ -31,7 +27,7 @@ def write_replication(
 
 
 def update_docs(markdown: str, banner: str) -> None:
-    """docs/figures/ gets a small copy of each figure of results/ that a page of docs/ shows."""
+    """docs/figures/ gets each figure of results/ that a page of docs/ shows."""
     text = Path(markdown).read_text("utf-8")
     save_text("docs/replication.md", re.sub(r"\]\((\S+\.png)\)", r"](figures/\1)", text))
     shutil.copy(banner, "docs")
@@ -39,7 +35,4 @@ def update_docs(markdown: str, banner: str) -> None:
         for name in re.findall(r"\]\(figures/(\S+\.png)\)", page.read_text("utf-8")):
             copy = Path("docs/figures", name)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            with Image.open(Path("results", name)) as figure:
-                figure.thumbnail((_DOCS_WIDTH, figure.height), Image.Resampling.LANCZOS)
-                palette = figure.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-                palette.save(copy, optimize=True)
+            shutil.copy(Path("results", name), copy)
