@@ -239,6 +239,7 @@ def test_the_ablation_reports_changes_from_each_reference(tmp_path):
     rows = [f"{run},9,{image},25,{psnr + image}" for run, psnr in runs.items() for image in (1, 5)]
     table = "\n".join(["leaves,switched,seed,steps,image,sigma,psnr", *rows])
     findings = tmp_path / "findings.txt"
-    plot_leafnet_ablation(str(findings), [str(tmp_path / "figure.png")], table, shipped=False)
+    figure, copy = [str(tmp_path / "figure.png")], str(tmp_path / "table.csv")
+    plot_leafnet_ablation(str(findings), figure, copy, table, shipped=False)
     for figure in ("own table", "gain 1.50 dB", "blur (+0.40 dB)", "at most 0.20 dB", "by 0.03 dB"):
         assert figure in findings.read_text()

@@ -94,12 +94,12 @@ def test_the_sensitivity_panel_moves_every_fitted_setting():
     assert all(len({p.cutoff[end] for p in varied}) == 3 for end in (0, 1))
     for name in ("hard", "soft", "svm"):
         method = config.laparra2008.protocol(builtin(name))
-        for variant in VARIANTS.values():
+        for variant in VARIANTS:
             options = variant.applied_to(method).options
             changed = {key for key in method.options if options[key] != method.options[key]}
             moved |= {f"{name}_{key}" if key == "threshold" else key for key in changed}
     assert len(fitted) == 9 and fitted <= moved
-    assert any(variant.other_crop for variant in VARIANTS.values())
+    assert any(variant.other_crop for variant in VARIANTS)
 
 
 def test_gsm_agrees_with_its_authors_toolbox_on_house(monkeypatch):
