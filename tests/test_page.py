@@ -42,8 +42,8 @@ def visit(browser, study, tmp_path):
 
     def visit(**options):
         page = browser.new_context(offline=True, **options).new_page()
-        page.on("pageerror", faults.append)
-        page.on("requestfailed", faults.append)
+        for event in ("pageerror", "requestfailed"):
+            page.on(event, lambda fault: faults.append(fault))
         page.goto(url)
         return page
 

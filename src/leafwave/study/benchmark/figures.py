@@ -26,7 +26,8 @@ def draw_benchmark(
     means, rows = load_table(summary), load_table(scores)
     save_tables(benchmark_tables(name, means, load_json(facts), labels, credits, whole_set), tables)
 
-    levels = means.groupby("sigma", dropna=False)
+    # In pandas 2.2, groups with a missing key have no length.
+    levels = list(iter(means.groupby("sigma", dropna=False)))
     drawing, axes = style.panels(len(levels), _PANELS_A_ROW, 0.26 * len(labels) + 0.85)
     order = means.groupby("method")["psnr"].mean().sort_values().index
     for place, (panel, (sigma, level), (_, trials)) in enumerate(
