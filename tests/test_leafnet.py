@@ -15,7 +15,7 @@ from leafwave.denoisers.leafnet import leafnet, shipped_model
 from leafwave.errors import InputError
 from leafwave.metrics import psnr, rmse
 from leafwave.noise import Noise, draw
-from leafwave.study.leafnet.schedules import SCHEDULES
+from leafwave.study.leafnet.schedules import ROUNDS
 from leafwave.study.leafnet.settings import Settings
 from tests.project import ROOT
 
@@ -103,14 +103,15 @@ def test_inference_needs_no_training_framework():
 
 def test_the_default_settings_are_the_shipped_recipes():
     recipes = json.loads(shipped_model("grey").with_name("recipe.json").read_text())
-    assert recipes.keys() == SCHEDULES.keys()
+    assert recipes.keys() == ROUNDS.keys()
     for name, shipped in recipes.items():
-        settings = Settings(network=name)
-        assert settings.schedule.cpu_seconds < 2 * 3 * 3600
+        assert sum(each.cpu_seconds for each in Settings(network=name).rounds) < 2 * 3 * 3600
         # A GPU may run the same recipe for longer.
         on_gpu = not shipped["device"].startswith("CPU")
-        schedule = Settings(network=name, steps=shipped["steps"] if on_gpu else None).schedule
-        assert (schedule._asdict() | {"seed": settings.seed}).items() <= shipped.items()
+        settings = Settings(network=name, steps=shipped["steps"] if on_gpu else None)
+        recorded = [*shipped.get("earlier_rounds", []), shipped]
+        for seed, (schedule, run) in enumerate(zip(settings.rounds, recorded, strict=True)):
+            assert (schedule._asdict() | {"seed": settings.seed + seed}).items() <= run.items()
     assert sum(shipped_model(name).stat().st_size for name in recipes) < 15e6
 
 
@@ -171,7 +172,7 @@ class TestTraining:
         assert not torch.equal(weights(replace(recipe, seed=1)), unbroken)
         assert caplog.text.count("resuming after step 3") == 1
 
-    @pytest.mark.parametrize("name", SCHEDULES)
+    @pytest.mark.parametrize("name", ROUNDS)
     def test_the_shipped_weights_load_back_into_the_same_function(self, torch, name, rng):
         from leafwave.denoisers.sessions import open_session
         from leafwave.learning import export
@@ -185,13 +186,14 @@ class TestTraining:
             (found.noise if network.blind else found).detach(), expected, atol=1e-3
         )
 
-    @pytest.mark.parametrize("name", SCHEDULES)
+    @pytest.mark.parametrize("name", ROUNDS)
     def test_each_network_is_trained_by_the_job_and_then_used(self, tmp_path, astronaut, name):
         from leafwave.study.leafnet.training import train_leafnet
 
-        model, record, checkpoint = (str(tmp_path / n) for n in ("m.onnx", "r.json", "state.pt"))
-        schedule = Settings(network=name, steps=2).schedule._replace(batch_size=1, crop_side=32)
-        train_leafnet(model, record, checkpoint, name, 0, schedule)
+        model, record = str(tmp_path / "m.onnx"), str(tmp_path / "r.json")
+        (schedule,) = Settings(network=name, steps=2).rounds
+        rounds = [schedule._replace(batch_size=1, crop_side=32)]
+        train_leafnet(model, record, str(tmp_path), name, 0, rounds)
         clean = astronaut[:64, 150:214, 0] if "grey" in name else astronaut[:64, 150:214]
         grain = ndimage.gaussian_filter(noisy(0 * clean, 40), 0.8)
         image, sigma = (clean + grain, None) if "blind" in name else (noisy(clean, 20), 20)
@@ -200,17 +202,29 @@ class TestTraining:
         # Two steps teach nothing, but the grey network starts from the colour one.
         assert (rmse(clean, own) < 0.6 * rmse(clean, image)) == (name == "grey")
 
+    def test_a_round_goes_on_from_the_saved_one_before(self, tmp_path):
+        from leafwave.learning import export
+        from leafwave.learning.training import Recipe, train
+        from leafwave.study.leafnet.training import train_leafnet
+
+        short = ROUNDS["grey"][0]._replace(steps=3, images=2, batch_size=1, crop_side=32)
+        one, two, record = (tmp_path / name for name in ("1.onnx", "2.onnx", "r.json"))
+        train_leafnet(str(one), str(record), str(tmp_path), "grey", 5, [short])
+        train_leafnet(str(two), str(record), str(tmp_path), "grey", 5, [short, short])
+        expected = train(Recipe(1, False, 6, **short._asdict()), start=export.load(one))
+        for name, weight in export.load(two).state_dict().items():
+            assert weight.equal(expected.state_dict()[name].half().float())
+        assert [run["seed"] for run in json.loads(record.read_text())["earlier_rounds"]] == [5]
+
     def test_fine_tuning_learns_the_measured_noise(self, tmp_path, camera):
         from leafwave.study.config.sources import image_file
         from leafwave.study.leafnet.training import train_leafnet
 
         sample = draw("striped", (128, 256), 3, np.random.default_rng(1))
         np.save(tmp_path / "dark.npy", sample + 100)
-        model, record, checkpoint, dark = (
-            str(tmp_path / name) for name in ("model.onnx", "recipe.json", "state.pt", "dark.npy")
-        )
-        schedule = Settings(noise_sample=dark, fine_tune_steps=40).schedule
-        train_leafnet(model, record, checkpoint, "grey", 0, schedule, image_file(Path(dark)))
+        model, record, dark = (str(tmp_path / name) for name in ("m.onnx", "r.json", "dark.npy"))
+        rounds = Settings(noise_sample=dark, fine_tune_steps=40).rounds
+        train_leafnet(model, record, str(tmp_path), "grey", 0, rounds, image_file(Path(dark)))
         image = noisy(camera, 20, "striped")
         tuned, shipped = (leafwave.denoise(image, "leafnet", 20, model=m) for m in (model, None))
         assert psnr(camera, tuned) > psnr(camera, shipped) + 2

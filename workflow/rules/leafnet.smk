@@ -17,16 +17,19 @@ use rule job as train_leafnet with:
         log("train_leafnet"),
     threads: 2
     resources:
-        **needs(TRAINING.schedule.cpu_seconds, TRAINING.schedule.megabytes),
+        **needs(
+            sum(each.cpu_seconds for each in TRAINING.rounds),
+            max(each.megabytes for each in TRAINING.rounds),
+        ),
         runtime=180,
     params:
         call(
             "leafnet.training.train_leafnet",
-            # Not an output, which Snakemake would delete when the job is stopped.
-            checkpoint="results/leafnet/checkpoint.pt",
+            # Not outputs, which Snakemake would delete when the job is stopped.
+            checkpoints="results/leafnet",
             network=TRAINING.network,
             seed=TRAINING.seed,
-            schedule=TRAINING.schedule,
+            rounds=TRAINING.rounds,
             noise_sample=NOISE_SAMPLE or None,
         ),
 

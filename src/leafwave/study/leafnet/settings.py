@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from leafwave.study.config.schema import Section
-from leafwave.study.leafnet.schedules import FINE_TUNING, SCHEDULES, Schedule
+from leafwave.study.leafnet.schedules import FINE_TUNING, ROUNDS, Schedule
 
 
 class Settings(Section):
@@ -35,14 +35,15 @@ class Settings(Section):
         return self
 
     @property
-    def schedule(self) -> Schedule:
-        """The network's own, with what the config changes."""
+    def rounds(self) -> list[Schedule]:
+        """The network's own or, if the config changes anything, its first with those changes."""
         given = self.model_dump(include={"steps", "images", "learning_rate"}, exclude_none=True)
         if self.noise_sample:
             schedule = FINE_TUNING._replace(**given | {"steps": self.fine_tune_steps})
+        elif given:
+            schedule = ROUNDS[self.network][0]._replace(**given)
         else:
-            schedule = SCHEDULES[self.network]._replace(**given)
+            return ROUNDS[self.network]
         # A short run would not get through more images than this.
-        return schedule._replace(
-            images=min(schedule.images, schedule.steps * schedule.batch_size // 32 + 1)
-        )
+        most_images = schedule.steps * schedule.batch_size // 32 + 1
+        return [schedule._replace(images=min(schedule.images, most_images))]

@@ -24,13 +24,16 @@ except ModuleNotFoundError as error:
 def train_leafnet(
     model: str,
     record: str,
-    checkpoint: str,
+    checkpoints: str,
     network: str,
     seed: int,
-    schedule: Schedule,
+    rounds: list[Schedule],
     noise_sample: File | None = None,
 ) -> None:
-    """The grey network starts from the shipped colour one, or to fine-tune, from itself."""
+    """The grey network starts from the shipped colour one, or to fine-tune, from itself.
+
+    Each round keeps its own checkpoint in the folder `checkpoints`, until the last is done.
+    """
     began = time.monotonic()
     start, sample = None, None
     if noise_sample is not None:
@@ -38,14 +41,20 @@ def train_leafnet(
     elif network == "grey":
         start = grey_from(export.load(shipped_model("colour")))
     channels = 1 if network.startswith("grey") else 3
-    recipe = Recipe(channels, network.endswith("blind"), seed, **schedule._asdict())
-    trained = train(recipe, start=start, noise_sample=sample, checkpoint=Path(checkpoint))
-    described = asdict(recipe) | {"noise_sample": noise_sample and noise_sample.path}
-    export.save(trained, model, described)
+    recipes: list[dict[str, object]] = []
+    states = [Path(checkpoints, f"checkpoint{number + 1}.pt") for number in range(len(rounds))]
+    for number, (schedule, state) in enumerate(zip(rounds, states, strict=True)):
+        recipe = Recipe(channels, network.endswith("blind"), seed + number, **schedule._asdict())
+        trained = train(recipe, start=start, noise_sample=sample, checkpoint=state)
+        described = asdict(recipe) | {"noise_sample": noise_sample and noise_sample.path}
+        described |= {"earlier_rounds": recipes} if recipes else {}
+        export.save(trained, model, described)
+        start, recipes = export.load(model), [*recipes, asdict(recipe)]
     run = {
         "torch": version("torch"),
         "device": device_name(),
         "seconds_since_last_start": round(time.monotonic() - began),
     }
     save_text(record, json.dumps(described | run, indent=2) + "\n")
-    Path(checkpoint).unlink(missing_ok=True)
+    for state in states:
+        state.unlink(missing_ok=True)
