@@ -34,9 +34,12 @@ def _rows() -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as folder:
             onnx.save(_ffdnet(planes.shape[1]), path := Path(folder, "ffdnet.onnx"))
             peer = open_session(path)
-        theirs, _ = timed(partial(peer.run, None, {"image": planes, "sigma": level}), 15)
-        ours, estimate = timed(partial(denoise, noisy, "leafnet", SIGMA), 15)
-        gain = psnr(clean, estimate, 255) - psnr(clean, noisy, 255)
+        ffdnet = partial(peer.run, None, {"image": planes, "sigma": level})
+        leafnet = partial(denoise, noisy, "leafnet", SIGMA)
+        # In turns, since the machine's speed drifts.
+        turns = [[timed(call, 3)[0] for call in (ffdnet, leafnet)] for _ in range(7)]
+        theirs, ours = np.median(turns, axis=0)
+        gain = psnr(clean, leafnet(), 255) - psnr(clean, noisy, 255)
         check = require(gain > 8, f"ours gains {gain:.1f} dB")
         yield comparison(f"`leafnet`, 512x512 {kind}", ours, "FFDNet", theirs, check)
 

@@ -70,7 +70,8 @@ class Network(nn.Module):
         unit = _typical_detail(image) if sigma is None else sigma
         scaled = (image - image.mean((2, 3), keepdim=True)) / unit
         decoded = self._decode(self._encode(scaled, self._tone(image)))
-        noise = self.write(decoded[0]).float()
+        is_narrow = self.channels == 1 and torch.onnx.is_in_onnx_export()
+        noise = (_in_fours(self.write, decoded[0]) if is_narrow else self.write(decoded[0])).float()
         if not self.blind:
             return functional.pixel_shuffle(noise * (unit * _trust(scaled)), 2)
         level, *others = self.write_report(decoded[_REPORTING_LEVEL]).float().split(1, 1)
@@ -103,6 +104,15 @@ class Network(nn.Module):
 @torch.autocast("cuda", enabled=False)  # which would widen the features to single precision
 def _doubled(features: Tensor) -> Tensor:
     return functional.interpolate(features, scale_factor=2)
+
+
+def _in_fours(filters: nn.Conv2d, features: Tensor) -> Tensor:
+    """Four 3x3 filters, at 2x2 places at once. ONNX Runtime always pays for 16 outputs."""
+    assert filters.bias is not None
+    shifted = [functional.pad(filters.weight, (x, 1 - x, y, 1 - y)) for y in (0, 1) for x in (0, 1)]
+    weight = torch.stack(shifted, 1).reshape(16, filters.in_channels, 4, 4)
+    bias = torch.stack([filters.bias] * 4, 1).reshape(16)
+    return functional.pixel_shuffle(functional.conv2d(features, weight, bias, 2, 1), 2)
 
 
 def _detail_energy(image: Tensor) -> Tensor:
